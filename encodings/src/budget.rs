@@ -1,0 +1,51 @@
+//! How long a question may take, and what is said when it took longer.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use web_time::Instant;
+
+/// Why a question has no answer. It never stands for a yes or a no.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Unknown {
+    /// The deadline passed.
+    #[error("the time budget ran out")]
+    OutOfTime,
+    /// [`Budget::cancel`] was called.
+    #[error("cancelled")]
+    Cancelled,
+    /// A solver or a search stopped for the reason given.
+    #[error("{0}")]
+    GaveUp(String),
+}
+
+/// A deadline and a switch to stop early. Clones share the switch. The default never runs out.
+#[derive(Clone, Debug, Default)]
+pub struct Budget {
+    deadline: Option<Instant>,
+    cancelled: Arc<AtomicBool>,
+}
+
+impl Budget {
+    /// A budget that runs out `time` from now.
+    pub fn of(time: Duration) -> Self {
+        Self { deadline: Instant::now().checked_add(time), cancelled: Arc::default() }
+    }
+
+    /// Stops the work that runs under this budget or a clone of it, from any thread.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// Fails once the work must stop.
+    pub fn check(&self) -> Result<(), Unknown> {
+        if self.cancelled.load(Ordering::Relaxed) {
+            Err(Unknown::Cancelled)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Unknown::OutOfTime)
+        } else {
+            Ok(())
+        }
+    }
+}
