@@ -49,11 +49,6 @@ impl Budget {
         }
     }
 
-    /// Like [`check`](Self::check) for a loop of short steps: it looks at the clock only now and then.
-    pub(crate) fn check_at(&self, step: usize) -> Result<(), Unknown> {
-        if step.is_multiple_of(64) { self.check() } else { Ok(()) }
-    }
-
     /// Why a solver stopped: this budget if it is spent, else the solver's own `reason`.
     pub(crate) fn explain(&self, reason: impl ToString) -> Unknown {
         self.check().err().unwrap_or_else(|| Unknown::GaveUp(reason.to_string()))

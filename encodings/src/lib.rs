@@ -18,6 +18,7 @@
 //! # Ok::<(), encodings::Unknown>(())
 //! ```
 
+mod acyclic;
 mod arithmetic;
 mod budget;
 mod cnf;

@@ -4,9 +4,10 @@ use rustc_hash::FxHashSet;
 
 use crate::{Bool, Formula, Int, Model, Solver, Unknown};
 
-/// Cores raise the lower bound by one at a time. They are used while that takes at most this many steps
-/// for each term of the sum.
-const CORE_STEPS_PER_TERM: i128 = 8;
+/// Each core raises the lower bound by one. Past this many for each term of the sum, bisection is quicker.
+const CORES_PER_TERM: i128 = 8;
+/// Cores are drawn from one assumption for each step that a term can take, and from at most this many.
+const MOST_STEPS: i128 = 20_000;
 
 impl Solver {
     /// A model such that no other is at most as high on all of `over`, and lower on one.
@@ -30,7 +31,8 @@ impl Solver {
         }
     }
 
-    /// A model with the least sum of `over`.
+    /// A model with the least sum of `over`. Small sums are found by cores or z3's optimiser, large ones by
+    /// bisection.
     pub fn minimize(
         &mut self,
         f: &mut Formula,
@@ -38,13 +40,25 @@ impl Solver {
         over: &[Int],
     ) -> Result<Option<Model>, Unknown> {
         let total = f.sum(over.iter().map(|&x| (1, x)));
-        let Some(first) = self.solve(f, assuming)? else { return Ok(None) };
-        let excess: i128 = over.iter().map(|&x| first.exact(f, x) - f.low(x)).sum();
-        if excess <= CORE_STEPS_PER_TERM * over.len() as i128 {
-            return self.relax_cores(f, assuming, over);
+        let Some(minimal) = self.minimal_model(f, assuming, over)? else { return Ok(None) };
+        let excess: i128 = over.iter().map(|&x| minimal.exact(f, x) - f.low(x)).sum();
+        // No term of a least model is more than `excess` steps up, so one step more rules out the rest.
+        let heights: Vec<i128> = over.iter().map(|&x| f.span(x).min(excess + 1)).collect();
+        if excess <= 1
+            || excess > CORES_PER_TERM * over.len() as i128
+            || heights.iter().sum::<i128>() > MOST_STEPS
+        {
+            return self.bisect(f, assuming.to_vec(), total, minimal).map(Some);
         }
-        let start = self.run(f, |backend| backend.optimize(f, assuming, total))?.unwrap_or(first);
-        self.bisect(f, assuming.to_vec(), total, start).map(Some)
+        let mut steps = Vec::new();
+        for (&x, height) in over.iter().zip(heights) {
+            steps.extend((1..=height).rev().map(|step| f.reaches(x, f.low(x) + step)));
+        }
+        if let Some(least) = self.run(f, |backend| backend.fewest(f, assuming, &steps))? {
+            return Ok(Some(least));
+        }
+        // The counters that cores bring would slow every later question, so they go to another solver.
+        Ok(Some(self.fresh().relax_cores(f, assuming, &steps, excess)?.unwrap_or(minimal)))
     }
 
     /// Improves `best` until `x` is as low as `assuming` allows.
@@ -75,20 +89,25 @@ impl Solver {
         Ok(best)
     }
 
-    /// The OLL algorithm. Every term is capped at its low bound. A core shows that one of its terms must
-    /// exceed its cap: each gets one more, and a new term, capped at one, counts those that use it. The
-    /// sum is always the number of cores so far plus what the terms exceed their caps by, so the first
-    /// model within the caps is a least one.
+    /// A model in which as few of `steps` hold as can, or `None` if that is no fewer than `to_beat`.
+    ///
+    /// This is the OLL algorithm. Every step is capped at 0. A core shows that one of its terms must exceed
+    /// its cap: each gets one more, and a new term, capped at 1, counts those that use it. The cost of a
+    /// model is then the number of cores plus what the terms exceed their caps by, so the first model
+    /// within the caps is a least one.
     fn relax_cores(
         &mut self,
         f: &mut Formula,
         assuming: &[Bool],
-        over: &[Int],
+        steps: &[Bool],
+        to_beat: i128,
     ) -> Result<Option<Model>, Unknown> {
-        let mut capped: Vec<(Int, i128)> = over.iter().map(|&x| (x, f.low(x))).collect();
+        let mut capped: Vec<(Int, i128)> = steps.iter().map(|&step| (f.indicator(step), 0)).collect();
         // New terms wait until the others have a model: disjoint cores are small and quick to find.
         let mut waiting = Vec::new();
-        loop {
+        let mut cores = 0;
+        while cores < to_beat {
+            capped.retain(|&(x, cap)| cap < f.range(x).1);
             let within: Vec<Bool> = capped.iter().map(|&(x, cap)| !f.reaches(x, cap + 1)).collect();
             let Some(core) = self.core(f, &[assuming, &within].concat())? else {
                 if waiting.is_empty() {
@@ -99,17 +118,16 @@ impl Solver {
             };
             let core: FxHashSet<Bool> = core.into_iter().collect();
             let mut exceeding = Vec::new();
-            for ((_, cap), &within) in capped.iter_mut().zip(&within) {
-                if within != Bool::TRUE && core.contains(&within) {
-                    *cap += 1;
-                    exceeding.push((1, f.indicator(!within)));
-                }
-            }
-            if exceeding.is_empty() {
-                return Ok(None);
+            for ((_, cap), within) in
+                capped.iter_mut().zip(within).filter(|(_, within)| core.contains(within))
+            {
+                *cap += 1;
+                exceeding.push((1, f.indicator(!within)));
             }
             waiting.push((f.sum(exceeding), 1));
+            cores += 1;
         }
+        Ok(None)
     }
 }
 

@@ -60,7 +60,9 @@ impl Model {
     fn apply(&self, f: &Formula, node: &Node) -> i128 {
         let value = |x: Int| self.exact(f, x);
         match *node {
-            Node::Boolean | Node::Integer | Node::Rank => unreachable!("variables are always known"),
+            Node::Boolean | Node::Integer | Node::Before(..) | Node::Rank => {
+                unreachable!("variables are known, and ranks lie behind them")
+            }
             Node::True => 1,
             Node::All(ref parts) => parts.iter().all(|&part| self.boolean(f, part)).into(),
             Node::AtLeast(x, k) => (value(x) >= k).into(),

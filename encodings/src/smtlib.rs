@@ -32,6 +32,10 @@ impl Formula {
             Node::True => return None,
             Node::Sum(_, ref terms) if terms.is_empty() => return None,
             Node::Boolean => return Some(format!("(declare-const {symbol} Bool)")),
+            Node::Before(a, b) => {
+                let rises = format!("(< {} {})", int(a), int(b));
+                return Some(format!("(declare-const {symbol} Bool)\n(assert (=> {symbol} {rises}))"));
+            }
             Node::Integer | Node::Rank => {
                 let (low, high) = self.range(Int::of(node));
                 let (low, high) = (numeral(low), numeral(high));

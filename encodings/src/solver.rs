@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::sat::Sat;
-use crate::{Bool, Budget, Formula, Int, Model, Unknown};
+use crate::{Bool, Budget, Formula, Model, Unknown};
 
 /// A solver back end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,13 +40,8 @@ pub(crate) trait Backend {
     /// The assumptions that the last check, which said no, rests on.
     fn core(&mut self, f: &Formula, assuming: &[Bool]) -> Result<Vec<Bool>, Unknown>;
 
-    /// A model with a low `objective` from the engine's own optimiser, if it has one.
-    fn optimize(
-        &mut self,
-        _: &Formula,
-        _assuming: &[Bool],
-        _objective: Int,
-    ) -> Result<Option<Model>, Unknown> {
+    /// A model in which as few of `steps` hold as can, if the engine has an optimiser that finds one.
+    fn fewest(&mut self, _: &Formula, _assuming: &[Bool], _steps: &[Bool]) -> Result<Option<Model>, Unknown> {
         Ok(None)
     }
 }
@@ -57,6 +52,7 @@ pub(crate) trait Backend {
 /// it, never assertions. After an [`Unknown`], every later call gives the same.
 pub struct Solver {
     backend: Result<Box<dyn Backend>, Unknown>,
+    engine: Engine,
     budget: Budget,
 }
 
@@ -70,7 +66,7 @@ impl Solver {
             #[cfg(not(feature = "z3"))]
             Engine::Z3 => Err(Unknown::GaveUp("this build has no z3".into())),
         };
-        Self { backend, budget: budget.clone() }
+        Self { backend, engine, budget: budget.clone() }
     }
 
     /// A model of the assertions and of `assuming`, or `None` if there is none.
@@ -88,6 +84,11 @@ impl Solver {
             let mut core: FxHashSet<Bool> = backend.core(f, assuming)?.into_iter().collect();
             Ok(Some(assuming.iter().copied().filter(|b| core.remove(b)).collect()))
         })
+    }
+
+    /// A solver like this one that has seen nothing yet.
+    pub(crate) fn fresh(&self) -> Self {
+        Self::new(self.engine, &self.budget)
     }
 
     pub(crate) fn run<T>(

@@ -67,8 +67,10 @@ pub(crate) enum Node {
     /// The bounds never settle it.
     AtLeast(Int, i128),
     Integer,
-    /// An integer variable that is only ever compared with others of its kind.
+    /// A vertex of an acyclic graph. It can be given a number within its bounds that rises along edges.
     Rank,
+    /// The variable that chooses an edge between two ranks.
+    Before(Int, Int),
     Indicator(Bool),
     /// A constant plus weighted terms, which are sorted, distinct and not sums themselves.
     Sum(i128, Arc<[(i128, Int)]>),
@@ -90,7 +92,7 @@ pub(crate) enum Choice {
 
 impl Node {
     pub(crate) fn is_variable(&self) -> bool {
-        matches!(self, Self::Boolean | Self::Integer | Self::Rank)
+        matches!(self, Self::Boolean | Self::Integer | Self::Before(..))
     }
 
     pub(crate) fn for_each_operand(&self, mut visit: impl FnMut(usize)) {
@@ -101,7 +103,7 @@ impl Node {
             Self::Indicator(b) => visit(b.node()),
             Self::Sum(_, terms) => terms.iter().for_each(|(_, x)| visit(x.node())),
             Self::Choose(_, c, a, b) => [c.node(), a.node(), b.node()].into_iter().for_each(visit),
-            Self::Product(a, b) | Self::Quotient(a, b) | Self::Remainder(a, b) => {
+            Self::Before(a, b) | Self::Product(a, b) | Self::Quotient(a, b) | Self::Remainder(a, b) => {
                 [a.node(), b.node()].into_iter().for_each(visit)
             }
         }

@@ -4,6 +4,7 @@
 //! only: the literal that was mentioned implies its meaning (Plaisted and Greenbaum). So in a model an
 //! input's variable can be trusted, and a gate's only where it is true in the direction that was used.
 
+use rustc_hash::FxHashSet;
 use varisat::{ExtendFormula, Lit, Var};
 
 use super::counter::{Counter, Counters};
@@ -130,10 +131,10 @@ impl Circuit {
     /// Hands over the clauses for everything that was required or mentioned so far.
     pub(super) fn flush(&mut self, sink: &mut impl ExtendFormula, budget: &Budget) -> Result<(), Unknown> {
         // Shared parts of required conjunctions would otherwise be visited once for each path to them.
-        let mut enforced = rustc_hash::FxHashSet::default();
+        let mut enforced = FxHashSet::default();
         let mut clause = Vec::new();
-        for step in 0.. {
-            budget.check_at(step)?;
+        loop {
+            budget.check()?;
             for entry in self.clauses.drain(..) {
                 match entry {
                     Some(literal) => clause.push(literal),
@@ -150,10 +151,9 @@ impl Circuit {
                     self.enforce(wire);
                 }
             } else {
-                break;
+                return Ok(());
             }
         }
-        Ok(())
     }
 
     /// A required conjunction or disjunction needs no variable of its own.

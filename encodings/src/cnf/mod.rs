@@ -17,6 +17,7 @@ use varisat::{ExtendFormula, Lit, Var};
 use self::binary::weighted;
 use self::circuit::{Circuit, Gate, Wire};
 use self::counter::Counter;
+use crate::acyclic::{Acyclic, Clauses};
 use crate::term::{Choice, Node, width};
 use crate::{Bool, Budget, Formula, Int, Unknown};
 
@@ -51,6 +52,7 @@ pub(crate) struct Encoder {
     counters: FxHashMap<(i128, Int), Counter>,
     /// The quotient and remainder of the magnitudes.
     divisions: FxHashMap<(Int, Int), (Vec<Wire>, Vec<Wire>)>,
+    acyclic: Acyclic<Wire>,
     digits: Vec<Digit>,
     asserted: usize,
 }
@@ -67,6 +69,9 @@ impl Encoder {
         let assertions = &f.assertions[self.asserted..];
         self.asserted = f.assertions.len();
         self.translate(f, assertions.iter().chain(assuming).map(|b| b.node()), budget)?;
+        let mut acyclic = std::mem::take(&mut self.acyclic);
+        acyclic.encode(f, self, budget)?;
+        self.acyclic = acyclic;
         for &assertion in assertions.iter().rev() {
             self.circuit.require(self.wire(assertion));
         }
@@ -91,8 +96,8 @@ impl Encoder {
         budget: &Budget,
     ) -> Result<(), Unknown> {
         self.forms.resize(f.len(), Forms::default());
-        for (step, node) in f.pending(roots, |node| self.forms[node].translated).into_iter().enumerate() {
-            budget.check_at(step)?;
+        for node in f.pending(roots, |node| self.forms[node].translated) {
+            budget.check()?;
             self.forms[node] = Forms { translated: true, ..self.forms_of(f, node) };
         }
         Ok(())
@@ -118,14 +123,19 @@ impl Encoder {
                 digits.windows(2).for_each(|pair| self.circuit.clause(&[pair[0], !pair[1]]));
                 unary(digits)
             }
-            Node::Integer | Node::Rank => {
+            Node::Integer => {
                 let bits: Vec<Wire> = (0..width(span)).map(|place| self.input(node, 1 << place)).collect();
                 let too_high = self.circuit.bits_reach(&bits, span + 1);
                 self.circuit.require(!too_high);
                 binary(bits)
             }
             Node::Indicator(b) => unary(vec![self.wire(b)]),
-            Node::Sum(..) => Forms::default(),
+            Node::Sum(..) | Node::Rank => Forms::default(),
+            Node::Before(a, b) => {
+                let chosen = self.input(node, 1);
+                self.acyclic.edges.push((a, b, chosen));
+                wire(chosen)
+            }
             Node::Choose(choice, c, a, b) if is_narrow(f, x) => {
                 let digits = (low + 1..=low + span).map(|k| {
                     let (a, b) = (self.reaches(f, a, k), self.reaches(f, b, k));
@@ -300,7 +310,27 @@ impl Encoder {
     }
 }
 
-/// Ranks are binary however few they are: a comparison then grows with the logarithm of their number.
+impl Clauses for Encoder {
+    type Literal = Wire;
+
+    fn fresh(&mut self) -> Wire {
+        self.circuit.gate(Gate::Input)
+    }
+
+    fn imply(&mut self, premises: &[&Wire], conclusion: Option<Wire>) {
+        self.circuit.clause(&premises.iter().map(|&&premise| !premise).chain(conclusion).collect::<Vec<_>>());
+    }
+
+    fn rises(&mut self, f: &Formula, source: Int, target: Int) -> Wire {
+        let [low, high] = [source, target].map(|rank| {
+            let bits = (0..width(f.span(rank))).map(|_| self.circuit.gate(Gate::Input));
+            self.forms[rank.node()].binary.get_or_insert_with(|| bits.collect()).clone()
+        });
+        let pairs = low.iter().zip(high.iter());
+        pairs.fold(Wire::FALSE, |so_far, (&low, &high)| self.circuit.majority([so_far, !low, high]))
+    }
+}
+
 fn is_narrow(f: &Formula, x: Int) -> bool {
-    f.span(x) <= UNARY_SPAN && *f.node(x.node()) != Node::Rank
+    f.span(x) <= UNARY_SPAN
 }

@@ -8,7 +8,7 @@ use z3::{Optimize, Params, SatResult, ast};
 
 use self::terms::Terms;
 use crate::solver::Backend;
-use crate::{Bool, Budget, Formula, Int, Model, Unknown};
+use crate::{Bool, Budget, Formula, Model, Unknown};
 
 pub(crate) struct Smt {
     solver: z3::Solver,
@@ -30,8 +30,10 @@ fn parameters() -> Params {
 }
 
 fn new_solver() -> z3::Solver {
-    let solver = z3::Solver::new();
+    // Naming the logic makes a solver several times cheaper to create. It still takes pseudo-booleans.
+    let solver = z3::Solver::new_for_logic("QF_LIA").unwrap_or_default();
     let mut parameters = parameters();
+    // Go straight to the incremental solver, which keeps what it learns.
     parameters.set_bool("ignore_solver1", true);
     solver.set_params(&parameters);
     solver
@@ -77,8 +79,8 @@ impl Backend for Smt {
             self.terms.facts.push(self.terms.boolean(assertion));
         }
         let switches: Vec<_> = assuming.iter().map(|&b| self.switch(b)).collect();
-        for (step, fact) in self.terms.facts[self.loaded..].iter().enumerate() {
-            self.budget.check_at(step)?;
+        for fact in &self.terms.facts[self.loaded..] {
+            self.budget.check()?;
             self.solver.assert(fact);
         }
         self.loaded = self.terms.facts.len();
@@ -102,12 +104,15 @@ impl Backend for Smt {
         Ok(assuming.iter().copied().filter(|b| blamed.contains(&self.switches[b])).collect())
     }
 
-    fn optimize(&mut self, f: &Formula, assuming: &[Bool], objective: Int) -> Result<Option<Model>, Unknown> {
-        self.terms.translate(f, [objective.node()], &self.budget)?;
+    fn fewest(&mut self, f: &Formula, assuming: &[Bool], steps: &[Bool]) -> Result<Option<Model>, Unknown> {
+        self.terms.translate(f, steps.iter().map(|step| step.node()), &self.budget)?;
         let optimizer = Optimize::new();
         optimizer.set_params(&parameters());
-        optimizer.minimize(&self.terms.integer(f, objective));
-        self.terms.facts.iter().for_each(|fact| optimizer.assert(fact));
+        steps.iter().for_each(|&step| optimizer.assert_soft(&self.terms.boolean(!step), 1, None));
+        for fact in &self.terms.facts {
+            self.budget.check()?;
+            optimizer.assert(fact);
+        }
         assuming.iter().for_each(|&b| optimizer.assert(self.terms.boolean(b)));
         let found = self.search(|| optimizer.check(&[]))? == SatResult::Sat;
         Ok(found.then(|| optimizer.get_model()).flatten().map(|model| self.terms.read(f, &model)))

@@ -6,11 +6,12 @@
 
 use z3::ast;
 
+use crate::acyclic::{Acyclic, Clauses};
 use crate::term::{Node, width};
 use crate::{Bool, Budget, Formula, Int, Model, Unknown};
 
 /// The widest span of a variable that is a row of booleans.
-const UNARY_SPAN: i128 = 16;
+const UNARY_SPAN: i128 = 64;
 /// Terms deeper than this are given a name, since parts of z3 recurse over them.
 const DEEPEST: u8 = 32;
 
@@ -30,6 +31,7 @@ pub(super) struct Terms {
     /// By node, the term and its depth.
     terms: Vec<Option<(Term, u8)>>,
     variables: Vec<usize>,
+    acyclic: Acyclic<ast::Bool>,
     /// Everything that must hold: the assertions, the variables' bounds and the definitions of names.
     pub(super) facts: Vec<ast::Bool>,
 }
@@ -42,13 +44,13 @@ impl Terms {
         budget: &Budget,
     ) -> Result<(), Unknown> {
         self.terms.resize(f.len(), None);
-        for (step, node) in f.pending(roots, |node| self.terms[node].is_some()).into_iter().enumerate() {
-            budget.check_at(step)?;
+        for node in f.pending(roots, |node| self.terms[node].is_some()) {
+            budget.check()?;
             let mut depth = 0;
             f.node(node).for_each_operand(|operand| depth = depth.max(self.entry(operand).1 + 1));
             self.terms[node] = Some(match self.term_of(f, node) {
                 Term::Bool(term) if depth > DEEPEST => {
-                    let name = ast::Bool::fresh_const("b");
+                    let name = self.fresh();
                     self.facts.push(name.eq(term));
                     (Term::Bool(name), 0)
                 }
@@ -61,6 +63,9 @@ impl Terms {
             });
             self.variables.extend(f.node(node).is_variable().then_some(node));
         }
+        let mut acyclic = std::mem::take(&mut self.acyclic);
+        acyclic.encode(f, self, budget)?;
+        self.acyclic = acyclic;
         Ok(())
     }
 
@@ -72,17 +77,23 @@ impl Terms {
         let x = Int::of(node);
         match *f.node(node) {
             Node::True => Term::Bool(ast::Bool::from_bool(true)),
-            Node::Boolean => Term::Bool(ast::Bool::fresh_const("b")),
+            Node::Boolean => Term::Bool(self.fresh()),
             Node::All(ref parts) => {
                 Term::Bool(ast::Bool::and(&parts.iter().map(|&part| self.boolean(part)).collect::<Vec<_>>()))
             }
             Node::AtLeast(x, k) => Term::Bool(self.reaches(f, x, k)),
             Node::Integer if f.span(x) <= UNARY_SPAN => {
-                let digits: Vec<_> = (0..f.span(x)).map(|_| ast::Bool::fresh_const("d")).collect();
+                let digits: Vec<_> = (0..f.span(x)).map(|_| self.fresh()).collect();
                 self.facts.extend(digits.windows(2).map(|pair| pair[1].implies(&pair[0])));
                 Term::Digits(digits)
             }
-            Node::Integer | Node::Rank => Term::Int(self.fresh_integer(f.range(x))),
+            Node::Integer => Term::Int(self.fresh_integer(f.range(x))),
+            Node::Rank => Term::Int(ast::Int::fresh_const("r")),
+            Node::Before(a, b) => {
+                let chosen = self.fresh();
+                self.acyclic.edges.push((a, b, chosen.clone()));
+                Term::Bool(chosen)
+            }
             Node::Indicator(b) => Term::Digits(vec![self.boolean(b)]),
             Node::Sum(..) => Term::Sum,
             Node::Choose(_, c, a, b) => {
@@ -146,8 +157,7 @@ impl Terms {
 
     /// `a * other`, as a sum over the bits of `a`.
     fn times(&mut self, f: &Formula, a: Int, other: &ast::Int) -> ast::Int {
-        let bits: Vec<_> =
-            (0..width(f.span(a))).map(|place| (1 << place, ast::Bool::fresh_const("b"))).collect();
+        let bits: Vec<_> = (0..width(f.span(a))).map(|place| (1 << place, self.fresh())).collect();
         let spread = |unit: &ast::Int| {
             let parts = bits.iter().map(|(worth, bit)| bit.ite(&scaled(*worth, unit.clone()), &numeral(0)));
             total(0, parts.chain([scaled(f.low(a), unit.clone())]))
@@ -183,6 +193,24 @@ impl Terms {
             };
         }
         Model::new(offsets)
+    }
+}
+
+impl Clauses for Terms {
+    type Literal = ast::Bool;
+
+    fn fresh(&mut self) -> ast::Bool {
+        ast::Bool::fresh_const("b")
+    }
+
+    fn imply(&mut self, premises: &[&ast::Bool], conclusion: Option<ast::Bool>) {
+        self.facts.push(ast::Bool::or(
+            &premises.iter().map(|premise| premise.not()).chain(conclusion).collect::<Vec<_>>(),
+        ));
+    }
+
+    fn rises(&mut self, f: &Formula, source: Int, target: Int) -> ast::Bool {
+        self.integer(f, source).lt(self.integer(f, target))
     }
 }
 

@@ -14,7 +14,7 @@ pub fn for_seeds(default: u64, check: impl Fn(u64) + std::panic::RefUnwindSafe) 
 
 fn agrees_with_brute_force(engine: Engine, seed: u64) {
     let mut case = Case::new(seed);
-    let mut solver = Solver::new(engine, &Budget::of(std::time::Duration::from_secs(20)));
+    let mut solver = Solver::new(engine, &Budget::default());
     for _ in 0..4 {
         case.grow();
         let (assumed, over) = (case.some(4, Case::condition), case.some(4, Case::number));
