@@ -1,9 +1,24 @@
-//! Text to syntax tree.
+//! Text to syntax tree, and the errors that every later stage of loading reports.
 
-/// A stretch of one source file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Span {
-    pub(crate) file: u32,
-    pub(crate) start: u32,
-    pub(crate) end: u32,
-}
+pub(crate) mod ast;
+mod diagnostic;
+pub(crate) mod limits;
+mod parse;
+mod source;
+mod suggest;
+mod token;
+mod unexpected;
+
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all, reason = "generated")]
+    grammar,
+    "/syntax/grammar.rs"
+);
+
+pub use diagnostic::{Diagnostic, LoadError};
+pub(crate) use diagnostic::{Problem, Problems, Reported, either};
+pub(crate) use parse::{Parsed, parse};
+pub(crate) use source::Sources;
+pub use source::{NotText, Position, Span, decode_text};
+pub(crate) use suggest::suggest;
+pub(crate) use token::Digest;

@@ -212,6 +212,14 @@ impl Exprs {
         }
     }
 
+    /// Forgets all but the first `len` expressions.
+    pub fn truncate(&mut self, len: usize) {
+        for expr in self.exprs.drain(len..) {
+            self.known.remove(&expr);
+        }
+        self.facts.truncate(len);
+    }
+
     fn folded(&mut self, expr: Expr, range: Range) -> ExprId {
         match range.single() {
             Some(value) => self.constant(value),

@@ -7,7 +7,7 @@ use fixedbitset::FixedBitSet;
 use super::expr::Exprs;
 use super::ids::{EntryId, ExprId, ItemId, LockId, NodeId, ResourceId, SpotId, StepId, VariableId};
 use super::range::Range;
-use crate::syntax::Span;
+use crate::syntax::{Sources, Span};
 
 /// A logic under one choice of settings: flat, indexed and immutable. Whatever the settings leave out, or
 /// `remove` took away, is not in it.
@@ -35,6 +35,7 @@ pub struct World {
     /// Has no `spend`.
     pub(crate) goal: ExprId,
     pub(crate) goal_span: Span,
+    pub(crate) sources: Sources,
 }
 
 /// What a declaration is called, and where it stands.

@@ -1,0 +1,36 @@
+//! How large a logic may be. `docs/language.md` lists the same figures.
+
+/// Bytes in one file.
+pub const FILE_SIZE: usize = 16 << 20;
+/// Bytes in all files, counting a file each time that it is included.
+pub const TOTAL_SIZE: usize = 32 << 20;
+/// Files that include one another in a chain.
+pub const INCLUDE_DEPTH: usize = 32;
+/// Bytes in one name or tag.
+pub const NAME_LENGTH: usize = 255;
+/// Brackets of any kind that are open at once.
+pub const BRACKETS: usize = 200;
+/// Regions, nodes, `if`s and `extend`s around a statement.
+pub const BLOCK_DEPTH: usize = 100;
+/// Declarations in all.
+pub const DECLARATIONS: usize = 500_000;
+/// Bytes in the full paths and aliases of all declarations.
+pub const PATH_BYTES: usize = 128 << 20;
+/// Branches that declare one name, and overrides of one rule.
+pub const VERSIONS: usize = 256;
+/// Parameters of one rule.
+pub const PARAMETERS: usize = 64;
+/// Levels of one expression, those of the rules that it uses included.
+pub const EXPRESSION_DEPTH: u32 = 400;
+/// Terms in one expression, with its rules written out.
+pub const EXPRESSION_SIZE: u32 = 1_000_000;
+/// Uses of rules that differ in the rule or its arguments.
+pub const RULE_USES: usize = 200_000;
+/// Terms expanded and things selected, in all.
+pub const WORK: usize = 10_000_000;
+/// Copies of one item in the world, and at the start.
+pub const COPIES: i64 = 1_000_000;
+/// Moves that all shuffles together could make.
+pub const SHUFFLED_MOVES: usize = 1_000_000;
+/// Errors reported at a time.
+pub const ERRORS: usize = 30;

@@ -1,0 +1,186 @@
+//! Words for a token that the grammar did not expect.
+
+use super::token::{Spanned, Token, tokens};
+use super::{Problem, Span, either, suggest};
+
+/// Tokens that could go on with any operand, and so say nothing about what is missing.
+const CONTINUATIONS: &[&str] =
+    &["and", "or", "in", "except", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "%", ".", "(", ";"];
+
+/// Explains the errors of one file, in order. It reads the tokens again, once, to see what surrounds them.
+pub(super) struct Explainer<'a> {
+    file: u32,
+    text: &'a str,
+    /// Where reading goes on.
+    offset: u32,
+    previous: Option<Spanned>,
+    /// The brackets that are open at `offset`.
+    open: Vec<Spanned>,
+    has_failed: bool,
+}
+
+impl<'a> Explainer<'a> {
+    pub fn new(file: u32, text: &'a str) -> Self {
+        Self { file, text, offset: 0, previous: None, open: Vec::new(), has_failed: false }
+    }
+
+    /// `found` is `None` at the end of the file. There is no problem when it may only follow from the last.
+    pub fn explain(&mut self, found: Option<Spanned>, expected: &[String]) -> Option<Problem> {
+        let in_new_statement = self.read_to(found.map_or(self.text.len() as u32, |(start, ..)| start));
+        let token = found.map(|(_, token, _)| token);
+        let is_leftover = matches!(token, None | Some(Token::CloseBrace | Token::Else | Token::Then));
+        if std::mem::replace(&mut self.has_failed, true) && (is_leftover || !in_new_statement) {
+            return None;
+        }
+        let expected: Vec<&str> = expected.iter().map(|quoted| quoted.trim_matches('"')).collect();
+        Some(match found {
+            Some(found @ (_, Token::Bad, _)) => self.bad_token(self.span(found)),
+            _ if expected.contains(&"include") => self.not_a_statement(found, &expected),
+            _ => self.unfinished(found, &expected),
+        })
+    }
+
+    /// Whether a statement starts on the way.
+    fn read_to(&mut self, end: u32) -> bool {
+        let (base, mut has_statement) = (self.offset, false);
+        for (start, token, stop) in tokens(&self.text[base as usize..end as usize]) {
+            let spanned = (base + start, token, base + stop);
+            if token.opens() {
+                self.open.push(spanned);
+            } else if token.closes() {
+                self.open.pop();
+            } else if token.starts_statement() {
+                has_statement = true;
+            }
+            self.previous = Some(spanned);
+        }
+        self.offset = end;
+        has_statement
+    }
+
+    fn span(&self, (start, _, end): Spanned) -> Span {
+        Span { file: self.file, start, end }
+    }
+
+    fn spelling(&self, token: Spanned) -> &'a str {
+        let text = &self.text[self.span(token).bytes()];
+        &text[..text.floor_char_boundary(60)]
+    }
+
+    fn describe(&self, found: Option<Spanned>) -> String {
+        found.map_or("the end of the file".to_owned(), |found| format!("`{}`", self.spelling(found)))
+    }
+
+    fn bad_token(&self, span: Span) -> Problem {
+        let rest = &self.text[span.start as usize..];
+        let first = rest.chars().next().unwrap_or_default();
+        let span = Span { end: span.start + first.len_utf8() as u32, ..span };
+        let (message, hint) = match first {
+            '/' => ("this comment is never closed", "end it with `*/`"),
+            '"' => ("this text is not closed on its line", "end it with `\"`"),
+            '“' | '”' | '„' | '‘' | '’' => {
+                ("this is a curly quote", "text goes in straight quotes: \"like this\"")
+            }
+            '\'' => ("text does not go in single quotes", "use double quotes: \"like this\""),
+            '–' | '—' | '−' => ("this is a typographic dash", "write a plain `-`"),
+            '→' | '↔' => ("this is a typographic arrow", "write `->` or `<->`"),
+            '`' => ("backticks go around one word", "for other names, add a display name in double quotes"),
+            '#' => ("a tag needs a name after its `#`", "comments start with `//`"),
+            '&' => ("`&` is not an operator", "write `and`"),
+            '|' => ("`|` is not an operator", "write `or`"),
+            '!' => ("`!` is not an operator", "write `not`"),
+            '\0' => {
+                ("the file holds a zero byte", "it may be UTF-16 with no byte-order mark; save it as UTF-8")
+            }
+            _ => {
+                let code = u32::from(first);
+                return Problem::new(span, format!("unexpected character {first:?} (U+{code:04X})"));
+            }
+        };
+        Problem::new(span, message).hint(hint)
+    }
+
+    /// The statement before is whole, and `found` neither goes on with it nor starts another.
+    fn not_a_statement(&self, found: Option<Spanned>, expected: &[&str]) -> Problem {
+        let Some(found) = found else { return self.unfinished(None, &["}"]) };
+        let problem = Problem::new(self.span(found), format!("unexpected {}", self.describe(Some(found))));
+        let word = self.spelling(found);
+        match found.1 {
+            Token::Name => match suggest(word, keywords(expected)) {
+                None => problem.hint("a statement starts with a keyword, and a name has no spaces"),
+                guess => problem.suggest(guess),
+            },
+            Token::Assign => problem.hint("`==` compares"),
+            Token::Equal | Token::Unequal | Token::Less | Token::AtMost | Token::Greater | Token::AtLeast
+                if expected.contains(&"and") =>
+            {
+                problem.hint("comparisons do not chain; join them with `and`")
+            }
+            Token::Set | Token::Refill | Token::Gives => {
+                problem.hint("effects go in the block of an item, a step or `on enter`")
+            }
+            Token::Comma => {
+                problem.hint("statements need nothing between them, and a list goes in `[` and `]`")
+            }
+            token if token.closes() => problem.hint("no bracket is open for it to close"),
+            _ => problem,
+        }
+    }
+
+    /// The statement lacks something.
+    fn unfinished(&self, found: Option<Spanned>, expected: &[&str]) -> Problem {
+        let wanted = if expected.contains(&"number") {
+            "an expression".to_owned()
+        } else if expected.contains(&"everything") {
+            "a name, a tag, a list or `everything`".to_owned()
+        } else if expected.contains(&"name") {
+            "a name".to_owned()
+        } else {
+            let follows_operand = expected.contains(&".") || expected.contains(&"and");
+            let telling = expected.iter().filter(|word| !(follows_operand && CONTINUATIONS.contains(word)));
+            either(telling.map(|&word| match word {
+                "text" => "text in double quotes".to_owned(),
+                "tag" => "a tag".to_owned(),
+                _ => format!("`{word}`"),
+            }))
+        };
+        let message = format!("expected {wanted}, found {}", self.describe(found));
+        let can_close = [")", "]", "}"].iter().any(|bracket| expected.contains(bracket));
+        let unclosed = self.open.last().filter(|_| can_close).map(|&bracket| self.span(bracket));
+        let cut_short = self.end_of_line_before(found);
+        let problem = match (found, unclosed) {
+            (None, Some(bracket)) => return Problem::new(bracket, "this bracket is never closed"),
+            _ => Problem::new(cut_short.or(found.map(|found| self.span(found))), message),
+        };
+        let problem =
+            unclosed.into_iter().fold(problem, |problem, at| problem.label(at, "this is still open"));
+        let after_comma = matches!(self.previous, Some((_, Token::Comma, _)));
+        match found {
+            Some(found) if found.1.is_reserved() && cut_short.is_none() && expected.contains(&"name") => {
+                let word = self.spelling(found);
+                problem.hint(format!("{word} is a keyword; backticks make it a name: `{word}`"))
+            }
+            _ if after_comma && !can_close => problem.hint("only a list in brackets can end with a comma"),
+            Some(found @ (_, Token::Name, _)) => {
+                problem.suggest(suggest(self.spelling(found), keywords(expected)))
+            }
+            Some((_, Token::Assign, _)) if expected.contains(&"==") => problem.hint("`==` compares"),
+            _ => problem,
+        }
+    }
+
+    /// Where the statement broke off, if `found` seems to belong to a later one.
+    fn end_of_line_before(&self, found: Option<Spanned>) -> Option<Span> {
+        let (_, _, end) = self.previous?;
+        let is_later = found.is_none_or(|(start, token, _)| {
+            (token.starts_statement() || matches!(token, Token::CloseBrace | Token::Start | Token::If))
+                && self.text[end as usize..start as usize].contains(['\n', '\r'])
+        });
+        is_later.then_some(Span { file: self.file, start: end, end })
+    }
+}
+
+fn keywords<'a>(expected: &[&'a str]) -> impl Iterator<Item = &'a str> {
+    let is_class = |word: &str| ["name", "tag", "number", "text", "bad"].contains(&word);
+    expected.iter().copied().filter(move |word| word.starts_with(char::is_alphabetic) && !is_class(word))
+}
