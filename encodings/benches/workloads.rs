@@ -18,11 +18,12 @@ struct Bench {
 }
 
 fn main() {
-    let workloads: [(&str, Workload); 11] = [
+    let workloads: [(&str, Workload); 12] = [
         ("1000 tiny questions", tiny),
-        ("transport 40x100, 200 cuts", |bench| transport(bench, 40, 100, 200)),
-        ("transport 150x600, first solve", |bench| transport(bench, 150, 600, 1)),
-        ("transport 150x600, 200 cuts", |bench| transport(bench, 150, 600, 200)),
+        ("transport 40x100, 200 cuts", |bench| transport(bench, 40, 100, 16, 200)),
+        ("transport 150x600, first solve", |bench| transport(bench, 150, 600, 100, 1)),
+        ("transport 150x600, nearly full", |bench| transport(bench, 150, 600, 850, 1)),
+        ("transport 150x600, 200 cuts", |bench| transport(bench, 150, 600, 100, 200)),
         ("permutation 100x100, 100 solves", permutation),
         ("hitting set, 100 minimal models", |bench| hitting_set(bench, false)),
         ("hitting set, 100 least models", |bench| hitting_set(bench, true)),
@@ -37,7 +38,7 @@ fn main() {
             let label = format!("{name:34} {:8}", engine.name());
             if filters.iter().all(|filter| label.contains(filter)) {
                 let start = Instant::now();
-                let solver = Solver::new(engine, &Budget::of(Duration::from_secs(20)));
+                let solver = Solver::new(engine, &Budget::of(Duration::from_secs(60)));
                 let rng = ChaCha8Rng::seed_from_u64(1);
                 let result = workload(&mut Bench { f: Formula::default(), solver, engine, rng });
                 println!("{label} {:9.1} ms  {result:?}", start.elapsed().as_secs_f64() * 1000.0);
@@ -62,16 +63,17 @@ fn tiny(bench: &mut Bench) -> Result<i64, Unknown> {
     Ok(solved)
 }
 
-/// Copies of kinds go to classes with limited room, under more and more demands.
+/// Copies of kinds go to classes with limited room, under more and more demands. One kind has `filler` copies.
 fn transport(
     Bench { f, solver, rng, .. }: &mut Bench,
     kinds: usize,
     classes: usize,
+    filler: i64,
     cuts: usize,
 ) -> Result<i64, Unknown> {
     let mut amount = |most: i64| if rng.random_bool(0.8) { 1 } else { rng.random_range(2..=most) };
     let mut copies: Vec<i64> = (0..kinds).map(|_| amount(8)).collect();
-    copies[0] = classes as i64 / 6;
+    copies[0] = filler;
     let rooms: Vec<i64> = (0..classes).map(|_| amount(12)).collect();
     let n: Vec<Vec<Int>> = copies
         .iter()

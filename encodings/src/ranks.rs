@@ -17,7 +17,7 @@ impl Ranks {
     }
 
     /// The variable that puts `a` before `b`. Any acyclic set of these can hold together, and no cycle can.
-    /// Nothing makes one hold: `a` before `b` and `b` before `c` leave this false or true for `a` and `c`.
+    /// It is not transitive: `a` before `b` and `b` before `c` leave the variable for `a` and `c` free.
     pub fn before(&self, f: &mut Formula, a: usize, b: usize) -> Bool {
         if a == b {
             Bool::FALSE

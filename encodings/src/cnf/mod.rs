@@ -23,9 +23,12 @@ use crate::{Bool, Budget, Formula, Int, Unknown};
 
 /// The widest span that is written in unary.
 const UNARY_SPAN: i128 = 256;
-/// A counter may take this many clauses, and [`CLAUSES_PER_TERM`] more for each term.
-const COUNTER_CLAUSES: i128 = 200_000;
-const CLAUSES_PER_TERM: i128 = 64;
+
+/// How many clauses a comparison with a sum of `terms` terms may take as a counter. The more terms, the
+/// worse adders propagate, and the more a counter is worth.
+fn counter_allowance(terms: usize) -> i128 {
+    (200_000 + 4_000 * terms as i128).min(4_000_000)
+}
 
 /// A formula's variable is its low bound plus the worth of those of its digits that hold.
 pub(crate) struct Digit {
@@ -189,9 +192,7 @@ impl Encoder {
                 return self.circuit.two_of(&wires).negated_if(failures);
             }
             let counter = self.sum_counter(f, x, terms);
-            if self.circuit.counters.cost(counter, k)
-                <= COUNTER_CLAUSES + CLAUSES_PER_TERM * terms.len() as i128
-            {
+            if self.circuit.counters.cost(counter, k) <= counter_allowance(terms.len()) {
                 return self.circuit.reaches(counter, k);
             }
         }

@@ -1,5 +1,7 @@
 //! Every question, asked in turn of one solver while its formula grows.
 
+use std::time::Duration;
+
 use encodings::{Bool, Budget, Engine, Int, Solver};
 
 use crate::random::Case;
@@ -14,7 +16,7 @@ pub fn for_seeds(default: u64, check: impl Fn(u64) + std::panic::RefUnwindSafe) 
 
 fn agrees_with_brute_force(engine: Engine, seed: u64) {
     let mut case = Case::new(seed);
-    let mut solver = Solver::new(engine, &Budget::default());
+    let mut solver = Solver::new(engine, &Budget::of(Duration::from_secs(60)));
     for _ in 0..4 {
         case.grow();
         let (assumed, over) = (case.some(4, Case::condition), case.some(4, Case::number));
