@@ -63,7 +63,7 @@ fn tiny(bench: &mut Bench) -> Result<i64, Unknown> {
     Ok(solved)
 }
 
-/// Copies of kinds go to classes with limited room, under more and more demands. One kind has `filler` copies.
+/// Copies of kinds go to classes with limited room, under ever more demands. One kind has `filler` copies.
 fn transport(
     Bench { f, solver, rng, .. }: &mut Bench,
     kinds: usize,
