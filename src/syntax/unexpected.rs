@@ -3,9 +3,9 @@
 use super::token::{Spanned, Token, tokens};
 use super::{Problem, Span, either, suggest};
 
-/// Tokens that could go on with any operand, and so say nothing about what is missing.
-const CONTINUATIONS: &[&str] =
-    &["and", "or", "in", "except", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "%", ".", "(", ";"];
+/// Where `and` is expected, so are these. They go on with any operand, and say nothing about what is missing.
+const OPERATORS: &[&str] =
+    &["and", "or", "in", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "%", "("];
 
 /// Explains the errors of one file, in order. It reads the tokens again, once, to see what surrounds them.
 pub(super) struct Explainer<'a> {
@@ -33,16 +33,26 @@ impl<'a> Explainer<'a> {
             return None;
         }
         let expected: Vec<&str> = expected.iter().map(|quoted| quoted.trim_matches('"')).collect();
-        Some(match found {
-            Some(found @ (_, Token::Bad, _)) => self.bad_token(self.span(found)),
-            _ if expected.contains(&"include") => self.not_a_statement(found, &expected),
-            _ => self.unfinished(found, &expected),
-        })
+        let bad = match found {
+            Some((start, Token::Bad, _)) => Some(start as usize),
+            // UTF-16 without its mark falls apart into letters before the first zero is reached.
+            _ => self.text.bytes().take(2).position(|byte| byte == 0),
+        };
+        let problem = match bad {
+            Some(start) => self.bad_character(start),
+            None if expected.contains(&"include") => self.not_a_statement(found, &expected),
+            None => self.unfinished(found, &expected),
+        };
+        // A keyword that was meant as a name starts no statement, though the parser will try it as one.
+        if let Some((.., end)) = found.filter(|_| self.end_of_line_before(found).is_none()) {
+            self.read_to(end);
+        }
+        Some(problem)
     }
 
     /// Whether a statement starts on the way.
     fn read_to(&mut self, end: u32) -> bool {
-        let (base, mut has_statement) = (self.offset, false);
+        let (base, end, mut has_statement) = (self.offset, end.max(self.offset), false);
         for (start, token, stop) in tokens(&self.text[base as usize..end as usize]) {
             let spanned = (base + start, token, base + stop);
             if token.opens() {
@@ -71,10 +81,9 @@ impl<'a> Explainer<'a> {
         found.map_or("the end of the file".to_owned(), |found| format!("`{}`", self.spelling(found)))
     }
 
-    fn bad_token(&self, span: Span) -> Problem {
-        let rest = &self.text[span.start as usize..];
-        let first = rest.chars().next().unwrap_or_default();
-        let span = Span { end: span.start + first.len_utf8() as u32, ..span };
+    fn bad_character(&self, at: usize) -> Problem {
+        let first = self.text[at..].chars().next().unwrap_or_default();
+        let span = Span { file: self.file, start: at as u32, end: (at + first.len_utf8()) as u32 };
         let (message, hint) = match first {
             '/' => ("this comment is never closed", "end it with `*/`"),
             '"' => ("this text is not closed on its line", "end it with `\"`"),
@@ -136,8 +145,11 @@ impl<'a> Explainer<'a> {
         } else if expected.contains(&"name") {
             "a name".to_owned()
         } else {
-            let follows_operand = expected.contains(&".") || expected.contains(&"and");
-            let telling = expected.iter().filter(|word| !(follows_operand && CONTINUATIONS.contains(word)));
+            let is_idle = |word: &str| {
+                [".", ";", "except"].contains(&word)
+                    || (expected.contains(&"and") && OPERATORS.contains(&word))
+            };
+            let telling = expected.iter().filter(|word| !is_idle(word));
             either(telling.map(|&word| match word {
                 "text" => "text in double quotes".to_owned(),
                 "tag" => "a tag".to_owned(),
@@ -146,7 +158,11 @@ impl<'a> Explainer<'a> {
         };
         let message = format!("expected {wanted}, found {}", self.describe(found));
         let can_close = [")", "]", "}"].iter().any(|bracket| expected.contains(bracket));
-        let unclosed = self.open.last().filter(|_| can_close).map(|&bracket| self.span(bracket));
+        let ends_statement = found.is_none_or(|(_, token, _)| {
+            token.starts_statement() || token.closes() || token == Token::Semicolon
+        });
+        let unclosed =
+            self.open.last().filter(|_| can_close && ends_statement).map(|&bracket| self.span(bracket));
         let cut_short = self.end_of_line_before(found);
         let problem = match (found, unclosed) {
             (None, Some(bracket)) => return Problem::new(bracket, "this bracket is never closed"),
@@ -159,6 +175,9 @@ impl<'a> Explainer<'a> {
             Some(found) if found.1.is_reserved() && cut_short.is_none() && expected.contains(&"name") => {
                 let word = self.spelling(found);
                 problem.hint(format!("{word} is a keyword; backticks make it a name: `{word}`"))
+            }
+            Some((_, Token::Number, _)) if expected.contains(&"name") => {
+                problem.hint("a name cannot start with a digit, unless it is in backticks")
             }
             _ if after_comma && !can_close => problem.hint("only a list in brackets can end with a comma"),
             Some(found @ (_, Token::Name, _)) => {

@@ -64,8 +64,7 @@ pub(super) struct Context {
 impl Context {
     const IN_PLAY: Uses = Uses(!(Uses::PLACEMENT.0 | Uses::SPEND.0));
     pub const RULE: Self = Self { what: "a rule", allowed: Uses(!0), summary: "anything" };
-    pub const STEP: Self =
-        Self { allowed: Uses::union(&[Self::IN_PLAY, Uses::SPEND]), ..Self::play("a step") };
+    pub const STEP: Self = Self { allowed: Uses(!Uses::PLACEMENT.0), ..Self::play("a step") };
     pub const REQUIRE: Self = Self {
         what: "`require`",
         allowed: Uses::union(&[Uses::RANDOM, Uses::PLACEMENT]),
@@ -98,6 +97,8 @@ impl Context {
 pub(super) enum Previous {
     Nothing,
     Value(Type),
+    /// The default of a setting.
+    Default(Type, i64),
     /// The versions of a rule before this one.
     Rule(DeclId, usize),
 }

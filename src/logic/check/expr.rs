@@ -158,7 +158,7 @@ impl Checker<'_> {
 
     /// Whether it starts from a name that may be a bare value of an enum.
     fn leans_on_hint(&self, mut expr: ExprRef) -> bool {
-        loop {
+        for _ in 0..limits::EXPRESSION_DEPTH {
             expr = match &self.tree[expr].kind {
                 ExprKind::If([_, then, _]) => *then,
                 ExprKind::Match(_, arms) if !arms.is_empty() => arms[0].1,
@@ -166,9 +166,10 @@ impl Checker<'_> {
                     let name = self.tree.bare(*path).filter(|&name| self.frame.parameter(name).is_none());
                     return name.is_some_and(|name| self.enums_with.contains_key(&name));
                 }
-                _ => return false,
+                _ => break,
             };
         }
+        false
     }
 
     fn arithmetic(&mut self, signed: &[(ExprRef, Sign)], last: ExprRef, span: Span) -> Typed {

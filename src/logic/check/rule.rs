@@ -230,10 +230,14 @@ impl<'a> Checker<'a> {
             (Previous::Value(of), None) => {
                 Ok(self.add(Term::Previous { may_spend: self.frame.may_spend() }, span, of))
             }
-            (Previous::Value(_), Some(_)) => Err(self.problems.error(span, "only a rule takes arguments")),
+            (Previous::Default(of, value), None) => Ok(self.add(Term::Constant(value), span, of)),
             (Previous::Nothing, _) => {
-                Err(self.problems.error(span, "`previous` has a meaning only in an override"))
+                let problem = Problem::new(span, "`previous` has no meaning here");
+                Err(self
+                    .problems
+                    .report(problem.hint("it stands for the expression that an override replaces")))
             }
+            (_, Some(_)) => Err(self.problems.error(span, "only a rule takes arguments")),
         }
     }
 }

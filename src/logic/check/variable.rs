@@ -1,7 +1,7 @@
 //! The types of settings, randoms and state variables; defaults; presets.
 
 use super::builtin::is_built_in;
-use super::context::Context;
+use super::context::Previous;
 use super::outline::Entry;
 use super::{Checked, Checker, each};
 use crate::logic::faults::domain_range;
@@ -120,7 +120,8 @@ impl<'a> Checker<'a> {
         let target = self.reference(path, SETTINGS)?;
         self.forbid_in_branch(target.span, "the override of a setting")?;
         let decl = self.meant(target);
-        let (index, _) = self.setting_of(decl);
+        let (index, of) = self.setting_of(decl);
+        self.frame.previous = Previous::Default(of, self.program.settings[index].default);
         self.program.settings[index].default = self.setting_value(decl, default)?;
         Ok(())
     }
@@ -147,7 +148,7 @@ impl<'a> Checker<'a> {
     /// The value of an expression that reads nothing.
     fn plain_value(&mut self, expr: ExprRef, of: Type) -> Checked<i64> {
         let errors = self.problems.count();
-        let term = self.root(expr, of, Context::RULE, false);
+        let term = self.expect(expr, of);
         self.problems.none_since(errors)?;
         self.constant(term).ok_or_else(|| {
             let problem = Problem::new(self.tree[expr].span, "a plain value is wanted here");
@@ -159,6 +160,7 @@ impl<'a> Checker<'a> {
     pub(super) fn constant(&self, term: TermId) -> Option<i64> {
         match &self.program.terms[term].0 {
             Term::Constant(value) => Some(*value),
+            Term::Not(operand) => self.constant(*operand).map(|value| i64::from(value == 0)),
             Term::Arithmetic(first, rest) => {
                 rest.iter().try_fold(self.constant(*first)?, |left, &(operator, right)| {
                     Range::exactly(left).apply(operator, Range::exactly(self.constant(right)?)).ok()?.single()

@@ -131,6 +131,10 @@ impl Compiler<'_> {
     pub(super) fn is_among(&mut self, subject: ExprId, options: &[ExprId], of: Type, span: Span) -> Compiled {
         let tests = options.iter().map(|&option| match of {
             Type::Item => self.same_item(subject, option, span),
+            Type::Truth => {
+                let opposite = self.world.exprs.not(subject);
+                Ok(self.branch(option, subject, opposite, of))
+            }
             _ => Ok(self.equal(subject, option)),
         });
         let tests = tests.collect::<Compiled<Vec<_>>>()?;

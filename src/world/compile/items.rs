@@ -120,8 +120,8 @@ impl Compiler<'_> {
                     }
                 }
                 StatementKind::RemovePlace(location) => {
-                    if self.position(location).is_some_and(|spot| placed.remove(&SpotId::new(spot)).is_none())
-                    {
+                    let Some(spot) = self.position(location).map(SpotId::new) else { continue };
+                    if placed.remove(&spot).is_none() {
                         self.problems.error(span, "nothing is placed there before this statement");
                     }
                 }

@@ -15,6 +15,8 @@ mod places;
 mod presence;
 mod select;
 mod shuffles;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use std::collections::BTreeMap;

@@ -135,10 +135,8 @@ impl<'a> Compiler<'a> {
     ) -> Vec<usize> {
         let keys = self.keys(ends);
         let with_ends = |way| keys.iter().filter_map(move |&key| by_ends.get(&(way, key))).flatten().copied();
-        if self
-            .charge(with_ends(ends.way).take(self.exhausted.map_or(usize::MAX, |_| 0)).count(), span)
-            .is_err()
-        {
+        let count = keys.iter().filter_map(|&key| by_ends.get(&(ends.way, key))).map(SmallVec::len).sum();
+        if self.charge(count, span).is_err() {
             return Vec::new();
         }
         let mut found: Vec<usize> = with_ends(ends.way).filter(|&at| !self.passages[at].is_removed).collect();
