@@ -20,15 +20,35 @@ pub(super) struct Library {
     /// The files that the caller named, in order.
     pub roots: Vec<u32>,
     pub digest: Digest,
-    /// The bytes so far, counting a file at each `include`.
-    size: usize,
+    /// So far, counting a file at each `include`.
+    size: Size,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Size {
+    bytes: usize,
+    tokens: usize,
+}
+
+impl Size {
+    fn add(&mut self, other: Self) {
+        self.bytes = self.bytes.saturating_add(other.bytes);
+        self.tokens = self.tokens.saturating_add(other.tokens);
+    }
+
+    /// The limit that it is past, if any.
+    fn excess(self) -> Option<String> {
+        let bytes = (self.bytes > limits::TOTAL_SIZE).then(|| format!("{} MiB", limits::TOTAL_SIZE >> 20));
+        bytes
+            .or_else(|| (self.tokens > limits::TOKENS).then(|| format!("{} words and signs", limits::TOKENS)))
+    }
 }
 
 /// A file together with all that it includes.
 #[derive(Clone, Copy)]
 struct Loaded {
     file: u32,
-    size: usize,
+    size: Size,
     depth: usize,
     digest: Digest,
 }
@@ -90,16 +110,17 @@ impl<'a> Loader<'a> {
         }
         let text = decode_text(&bytes)
             .map_err(|error| self.problems.report(Problem::new(at, format!("in `{name}`, {error}"))))?;
-        self.grow(text.len(), at)?;
+        self.grow(Size { bytes: text.len(), tokens: 0 }, at)?;
         let Library { sources, tree, files, .. } = &mut *self.library;
         let file = sources.add(name, text);
         let mut parsed = parse(file, sources.text(file), tree, self.problems);
         files.push(std::mem::take(&mut parsed.statements));
+        self.grow(Size { bytes: 0, tokens: parsed.tokens }, at)?;
         Ok((file, parsed))
     }
 
     fn follow_includes(&mut self, path: &Path, file: u32, parsed: &Parsed) -> Result<Loaded, Reported> {
-        let size = self.library.sources.text(file).len();
+        let size = Size { bytes: self.library.sources.text(file).len(), tokens: parsed.tokens };
         let mut whole = Loaded { file, size, depth: 0, digest: parsed.digest };
         let mut outcome = Ok(());
         for &include in &parsed.includes {
@@ -109,11 +130,11 @@ impl<'a> Loader<'a> {
             match self.load(&target, Some(statement.span)) {
                 Ok(part) => {
                     self.library.included.insert(include, part.file);
-                    whole.size += part.size;
+                    whole.size.add(part.size);
                     whole.depth = whole.depth.max(part.depth + 1);
                     whole.digest.add(&part.digest.0.to_le_bytes());
                 }
-                Err(reported) if self.problems.is_full() || self.library.size > limits::TOTAL_SIZE => {
+                Err(reported) if self.problems.is_full() || self.library.size.excess().is_some() => {
                     return Err(reported);
                 }
                 Err(reported) => outcome = Err(reported),
@@ -122,12 +143,10 @@ impl<'a> Loader<'a> {
         outcome.map(|()| whole)
     }
 
-    fn grow(&mut self, bytes: usize, at: Option<Span>) -> Result<(), Reported> {
-        self.library.size = self.library.size.saturating_add(bytes);
-        if self.library.size <= limits::TOTAL_SIZE {
-            return Ok(());
-        }
-        let problem = Problem::new(at, format!("the logic is larger than {} MiB", limits::TOTAL_SIZE >> 20));
+    fn grow(&mut self, size: Size, at: Option<Span>) -> Result<(), Reported> {
+        self.library.size.add(size);
+        let Some(limit) = self.library.size.excess() else { return Ok(()) };
+        let problem = Problem::new(at, format!("the logic is larger than {limit}"));
         Err(self.problems.report(problem.hint("a file counts each time that it is included")))
     }
 

@@ -1,9 +1,11 @@
 //! How large a logic may be. `docs/language.md` lists the same figures.
 
 /// Bytes in one file.
-pub const FILE_SIZE: usize = 16 << 20;
+pub const FILE_SIZE: usize = 32 << 20;
 /// Bytes in all files, counting a file each time that it is included.
-pub const TOTAL_SIZE: usize = 32 << 20;
+pub const TOTAL_SIZE: usize = 64 << 20;
+/// Tokens in all files, counted likewise. They bound the memory that the tree takes.
+pub const TOKENS: usize = 6_000_000;
 /// Files that include one another in a chain.
 pub const INCLUDE_DEPTH: usize = 32;
 /// Bytes in one name or tag.

@@ -22,21 +22,22 @@ pub(crate) struct Parsed {
     pub statements: Vec<StatementRef>,
     /// Its `include`s at any depth, in order.
     pub includes: Vec<StatementRef>,
+    pub tokens: usize,
     /// A hash of its tokens.
     pub digest: Digest,
 }
 
 /// Adds a file's statements to `tree`, leaving out those that have errors.
 pub(crate) fn parse(file: u32, text: &str, tree: &mut Tree, problems: &mut Problems) -> Parsed {
-    let mut digest = Digest::default();
+    let (mut tokens, mut digest) = (0, Digest::default());
     let explainer = Explainer::new(file, text);
     let mut builder = Builder { file, text, tree, problems, explainer, recoveries: 0, includes: Vec::new() };
-    let statements = grammar::FileParser::new().parse(&mut builder, feed(text, &mut digest));
+    let statements = grammar::FileParser::new().parse(&mut builder, feed(text, &mut tokens, &mut digest));
     let statements = statements.unwrap_or_else(|error| {
         builder.explain(error);
         Vec::new()
     });
-    Parsed { statements, includes: builder.includes, digest }
+    Parsed { statements, includes: builder.includes, tokens, digest }
 }
 
 pub(super) fn pushed<T>(mut all: Vec<T>, one: T) -> Vec<T> {
@@ -177,11 +178,12 @@ impl Builder<'_> {
             }
             ParseError::ExtraToken { token } => self.explainer.explain(Some(token), &[]),
             ParseError::UnrecognizedEof { expected, .. } => self.explainer.explain(None, &expected),
-            ParseError::User { error: Halt::TooDeep(at) } => {
+            ParseError::User { error: Halt::Brackets(at) } => {
                 let message = format!("brackets nest more than {} deep", limits::BRACKETS);
                 Some(Problem::new(self.span(at, at + 1), message))
             }
-            ParseError::User { error: Halt::TooManyErrors } | ParseError::InvalidToken { .. } => None,
+            ParseError::User { error: Halt::TooManyErrors | Halt::TooManyTokens }
+            | ParseError::InvalidToken { .. } => None,
         };
         if let Some(problem) = problem {
             self.problems.report(problem);

@@ -97,19 +97,29 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = Spanned> {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Halt {
     /// The bracket at this offset is one too many.
-    TooDeep(u32),
+    Brackets(u32),
     TooManyErrors,
+    /// The loader reports it, as it does when files are too long together.
+    TooManyTokens,
 }
 
-/// The tokens as the parser takes them: hashed on the way, and cut off where brackets nest too deeply.
-pub(super) fn feed(text: &str, digest: &mut Digest) -> impl Iterator<Item = Result<Spanned, Halt>> {
+/// The tokens as the parser takes them: counted and hashed on the way, and cut off at the limits.
+pub(super) fn feed(
+    text: &str,
+    count: &mut usize,
+    digest: &mut Digest,
+) -> impl Iterator<Item = Result<Spanned, Halt>> {
     let mut depth = 0_usize;
     tokens(text).map(move |(start, token, end)| {
+        *count += 1;
+        if *count > limits::TOKENS {
+            return Err(Halt::TooManyTokens);
+        }
         if token != Token::Semicolon {
             digest.add(&text.as_bytes()[start as usize..end as usize]);
         }
         depth = (depth + usize::from(token.opens())).saturating_sub(usize::from(token.closes()));
-        if depth > limits::BRACKETS { Err(Halt::TooDeep(start)) } else { Ok((start, token, end)) }
+        if depth > limits::BRACKETS { Err(Halt::Brackets(start)) } else { Ok((start, token, end)) }
     })
 }
 

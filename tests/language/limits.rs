@@ -63,6 +63,12 @@ fn deep_rules_are_refused() {
 }
 
 #[test]
+fn deep_rules_with_several_declarations_are_refused() {
+    let rules = lines(600, |n| format!("if true {{ rule r{n} = r{0} }} else {{ rule r{n} = r{0} }}", n + 1));
+    refuses(&format!("{rules} rule r601 = true  goal r1"), "more than 400 deep");
+}
+
+#[test]
 fn deep_goals_capacities_and_conditions_are_refused() {
     let goals = lines(1000, |n| format!("region R{n} {{ goal won(R{}) }}", n + 1));
     refuses(&format!("{goals} region R1001 {{ goal true }}"), "more than 400 deep");
@@ -125,10 +131,11 @@ fn large_files_and_includes_are_refused() {
         };
         (0..length).fold(Memory::new(), link).with(length.to_string(), "")
     };
-    assert!(error(Memory::new().with("0", vec![b' '; (16 << 20) + 1])).contains("larger than 16 MiB"));
+    assert!(error(Memory::new().with("0", vec![b' '; (32 << 20) + 1])).contains("larger than 32 MiB"));
     assert!(Logic::load_from(&chain(32, 1), &["0"]).is_ok());
     assert!(error(chain(33, 1)).contains("more than 32 deep"));
-    assert!(error(chain(30, 3)).contains("larger than 32 MiB"));
+    assert!(error(chain(30, 3)).contains("larger than 6000000 words"));
+    assert!(error(chain(7, 2).with("7", " ".repeat(1 << 20))).contains("larger than 64 MiB"));
 }
 
 #[test]

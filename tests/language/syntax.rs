@@ -109,7 +109,7 @@ error: unknown name `Kye`
     );
 }
 
-/// The reference's examples use every form of the language.
+/// The reference's examples, with words dropped and swapped.
 #[test]
 fn damaged_logics_load_or_fail_cleanly() {
     let mut random = ChaCha8Rng::seed_from_u64(7);

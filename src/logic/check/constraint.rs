@@ -5,10 +5,10 @@ use rustc_hash::FxHashSet;
 use super::context::Context;
 use super::{Checked, Checker};
 use crate::logic::faults::not_spendable;
-use crate::logic::program::{Constraint, DeclId, Selector, Sort, StatementKind};
+use crate::logic::program::{Constraint, Decl, DeclId, Program, Selector, Sort, StatementKind};
 use crate::logic::term::{TermId, Type};
 use crate::syntax::ast::{self, ExprKind, ExprRef, Kind, Scoped};
-use crate::syntax::{Problem, Span, limits};
+use crate::syntax::{Problem, Span};
 
 impl Checker<'_> {
     pub(super) fn constraint(&mut self, constraint: ast::Constraint) -> Checked<Constraint> {
@@ -46,7 +46,9 @@ impl Checker<'_> {
             ast::Constraint::NoSoftlockBy(items) => {
                 Constraint::NoSoftlockBy(self.selector(items, Sort::Items)?)
             }
-            ast::Constraint::AllowSoftlockBy(items) => Constraint::AllowSoftlockBy(self.consumables(items)?),
+            ast::Constraint::AllowSoftlockBy(items) => {
+                Constraint::AllowSoftlockBy(self.selector(items, Sort::Items)?)
+            }
         })
     }
 
@@ -82,58 +84,75 @@ impl Checker<'_> {
         }
     }
 
-    fn consumables(&mut self, expr: ExprRef) -> Checked<Selector> {
-        let selector = self.selector(expr, Sort::Items)?;
-        for (decls, span) in self.mentions(&selector) {
-            if !decls.iter().any(|&decl| self.program.decls[decl].kind == Kind::Consumable) {
-                return Err(self.problems.report(not_spendable(span, &self.program.decls[decls[0]])));
-            }
-        }
-        Ok(selector)
-    }
-
-    /// The names and tags that add to a selector, each with what it can stand for.
-    fn mentions(&self, selector: &Selector) -> Vec<(&[DeclId], Span)> {
-        match selector {
-            Selector::Named(named) => vec![(&self.program.symbols[named.symbol].decls, named.span)],
-            Selector::Tagged(tag, span) => vec![(&self.program.tags[*tag], *span)],
-            Selector::Everything(_) => Vec::new(),
-            Selector::Union(parts) => parts.iter().flat_map(|part| self.mentions(part)).collect(),
-            Selector::Except(parts) => self.mentions(&parts[0]),
-        }
-    }
-
-    /// Restricting an item that only `gives` can provide would silently do nothing.
-    pub(super) fn check_restricted_items(&mut self) {
+    /// Reports the names and tags in constraints that could only do nothing, such as the restriction of an
+    /// item that nothing but `gives` provides.
+    pub(super) fn check_constrained_items(&mut self) {
+        let program = &self.program;
         let can_be_positive = |count: TermId| self.constant(count) != Some(0);
         let mut raised: FxHashSet<DeclId> = FxHashSet::default();
-        for statement in &self.program.statements {
+        for statement in &program.statements {
             if let StatementKind::Override(target, clauses) = &statement.kind
                 && clauses.count.is_some_and(can_be_positive)
             {
-                raised.extend(&self.program.symbols[target.symbol].decls);
+                raised.extend(&program.symbols[target.symbol].decls);
             }
         }
-        let has_copies = |decl: &DeclId| {
-            let found = &self.program.decls[*decl];
-            found.kind != Kind::Event
-                && (found.clauses.count.is_none_or(can_be_positive) || raised.contains(decl))
-        };
-        let restricted = self.program.statements.iter().flat_map(|statement| match &statement.kind {
-            StatementKind::Constraint(
-                Constraint::ItemsTo { items, .. } | Constraint::Forbid { items, .. },
-            ) => self.mentions(items),
-            _ => Vec::new(),
+        let has_copies = Test::new(program, |id, decl| {
+            decl.kind != Kind::Event
+                && (decl.clauses.count.is_none_or(can_be_positive) || raised.contains(&id))
         });
-        let idle = restricted.filter(|(decls, _)| !decls.iter().any(has_copies));
-        let problems: Vec<Problem> = (idle.take(limits::ERRORS))
-            .map(|(decls, span)| {
-                let head = &self.program.decls[decls[0]].head;
-                Problem::new(span, format!("`{}` has no copies to restrict, under any settings", head.path))
-                    .label(head.span, "declared here")
-                    .hint("selectors do not follow `gives`; name the items that give it")
-            })
-            .collect();
-        problems.into_iter().for_each(|problem| _ = self.problems.report(problem));
+        let is_spent = Test::new(program, |_, decl| decl.kind == Kind::Consumable);
+        for statement in &program.statements {
+            let StatementKind::Constraint(constraint) = &statement.kind else { continue };
+            let problem = match constraint {
+                Constraint::ItemsTo { items, .. } | Constraint::Forbid { items, .. } => {
+                    has_copies.failure(items).map(|(span, decl)| no_copies(span, decl))
+                }
+                Constraint::AllowSoftlockBy(items) => {
+                    is_spent.failure(items).map(|(span, decl)| not_spendable(span, decl))
+                }
+                _ => None,
+            };
+            if let Some(problem) = problem {
+                self.problems.report(problem);
+            }
+        }
+    }
+}
+
+fn no_copies(span: Span, item: &Decl) -> Problem {
+    Problem::new(span, format!("`{}` has no copies to restrict, under any settings", item.head.path))
+        .label(item.head.span, "declared here")
+        .hint("selectors do not follow `gives`; name the items that give it")
+}
+
+/// Which declarations pass some test, and which tags mark one that does.
+struct Test<'a> {
+    program: &'a Program,
+    decls: Vec<bool>,
+    tags: Vec<bool>,
+}
+
+impl<'a> Test<'a> {
+    fn new(program: &'a Program, passes: impl Fn(DeclId, &Decl) -> bool) -> Self {
+        let decls: Vec<bool> =
+            DeclId::all(program.decls.len()).map(|id| passes(id, &program.decls[id])).collect();
+        let tags = program.tags.iter().map(|marked| marked.iter().any(|&decl| decls[decl])).collect();
+        Self { program, decls, tags }
+    }
+
+    /// The first name or tag that adds to the selector, yet stands for nothing that passes.
+    fn failure(&self, selector: &Selector) -> Option<(Span, &'a Decl)> {
+        let (span, decls, passes) = match selector {
+            Selector::Named(named) => {
+                let decls = &self.program.symbols[named.symbol].decls[..];
+                (named.span, decls, decls.iter().any(|&decl| self.decls[decl]))
+            }
+            Selector::Tagged(tag, span) => (*span, &self.program.tags[*tag][..], self.tags[*tag]),
+            Selector::Everything(_) => return None,
+            Selector::Union(parts) => return parts.iter().find_map(|part| self.failure(part)),
+            Selector::Except(parts) => return self.failure(&parts[0]),
+        };
+        (!passes).then(|| (span, &self.program.decls[decls[0]]))
     }
 }

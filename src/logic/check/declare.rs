@@ -225,7 +225,11 @@ impl<'a> Checker<'a> {
                         let first = tree[values[first as usize]].name.span;
                         self.problems.report(declared_twice(&tree[ident.name], ident.span, first));
                     }
-                    None => self.enums_with.entry(ident.name).or_default().push(decl),
+                    None => {
+                        for scope in [Some(self.frame.site.scope), None] {
+                            self.enums_with.entry((scope, ident.name)).or_default().push(decl);
+                        }
+                    }
                 }
             }
         }

@@ -164,7 +164,7 @@ impl Checker<'_> {
                 ExprKind::Match(_, arms) if !arms.is_empty() => arms[0].1,
                 ExprKind::Path(path) => {
                     let name = self.tree.bare(*path).filter(|&name| self.frame.parameter(name).is_none());
-                    return name.is_some_and(|name| self.enums_with.contains_key(&name));
+                    return name.is_some_and(|name| self.enums_with.contains_key(&(None, name)));
                 }
                 _ => break,
             };

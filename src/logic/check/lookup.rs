@@ -8,6 +8,9 @@ use crate::logic::program::{DeclId, PLACES, Reference, ScopeId, SymbolId};
 use crate::syntax::ast::{Kind, Name, Path};
 use crate::syntax::{Problem, Reported, suggest};
 
+/// A guess looks at every name, so in a huge logic only the first few errors get one.
+const SEARCH_BUDGET: usize = 1_000_000;
+
 /// Places and values have separate names. An event is both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Space {
@@ -150,9 +153,12 @@ impl Checker<'_> {
                 Problem::new(ident.span, format!("`{}` has no value `{name}`", self.path_of(decl)))
             }
         };
-        // Searching every name is slow, and wasted on an error that would be dropped.
-        let problem =
-            if self.problems.wants(&problem) { self.guess(problem, path, miss, kinds) } else { problem };
+        let is_affordable = self.problems.wants(&problem) && self.names_searched < SEARCH_BUDGET;
+        if !is_affordable {
+            return self.problems.report(problem);
+        }
+        self.names_searched += self.names.len() + self.enum_values.len();
+        let problem = self.guess(problem, path, miss, kinds);
         self.problems.report(problem)
     }
 

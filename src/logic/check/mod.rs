@@ -48,16 +48,18 @@ struct Checker<'a> {
     names: FxHashMap<(ScopeId, Name, Space), SymbolId>,
     /// The position of each value of each enum.
     enum_values: FxHashMap<(DeclId, Name), i64>,
-    /// The enums that have a value of this name.
-    enums_with: FxHashMap<Name, Vec<DeclId>>,
+    /// The enums that have a value of this name, in one scope and anywhere.
+    enums_with: FxHashMap<(Option<ScopeId>, Name), Vec<DeclId>>,
     tags: FxHashMap<Name, Tag>,
     /// Beside [`Program::rules`].
     drafts: Vec<Vec<Draft<'a>>>,
-    /// The rules whose bodies are being checked, outermost first, each with its version.
-    open_rules: Vec<(DeclId, usize)>,
+    /// The rules whose bodies are being checked, outermost first, each with its version and the frame that
+    /// it interrupted.
+    open_rules: Vec<(DeclId, usize, Frame)>,
     frame: Frame,
     depth: u32,
     path_bytes: usize,
+    names_searched: usize,
     /// The arguments of `won` and `joined`, which can be judged only when every statement is known.
     won: Vec<Reference>,
     joined: Vec<Reference>,
@@ -78,6 +80,7 @@ pub(super) fn check(library: &Library) -> Result<Program, LoadError> {
         frame: Frame::default(),
         depth: 0,
         path_bytes: 0,
+        names_searched: 0,
         won: Vec::new(),
         joined: Vec::new(),
         shuffled: FxHashSet::default(),
@@ -105,7 +108,7 @@ impl<'a> Checker<'a> {
         }
         self.check_presets();
         self.check_late_arguments();
-        self.check_restricted_items();
+        self.check_constrained_items();
         Ok(())
     }
 

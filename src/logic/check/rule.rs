@@ -25,7 +25,7 @@ pub(super) struct Draft<'a> {
 enum Progress {
     Waiting,
     Open,
-    Done(Uses),
+    Done(Type, Uses),
 }
 
 impl<'a> Checker<'a> {
@@ -117,38 +117,44 @@ impl<'a> Checker<'a> {
     fn version(&mut self, decl: DeclId, version: usize, asker: Span) -> Checked<(Type, Uses)> {
         let rule = self.program.rule_index(decl);
         match self.drafts[rule][version].progress {
-            Progress::Done(uses) => return Ok((self.program.rules[rule][version].of, uses)),
-            Progress::Open => return Err(self.recursion(decl, version, asker)),
-            Progress::Waiting => {}
+            Progress::Done(of, uses) => Ok((of, uses)),
+            Progress::Open => Err(self.recursion(decl, version, asker)),
+            Progress::Waiting => {
+                let (body, hint) = self.enter_version(decl, version);
+                let body = self.infer(body, hint);
+                Ok(self.leave_version(body))
+            }
         }
-        let outer = self.enter_version(decl, version);
-        let body = self.infer(self.drafts[rule][version].source.body, self.program.rules[rule][0].of);
-        let uses = std::mem::replace(&mut self.frame, *outer).uses;
-        self.open_rules.pop();
-        self.drafts[rule][version].progress = Progress::Done(uses);
-        let checked = &mut self.program.rules[rule][version];
-        (checked.body, checked.of) = (body.term, body.of);
-        Ok((body.of, uses))
     }
 
-    /// Gives back the frame that it replaces.
-    fn enter_version(&mut self, decl: DeclId, version: usize) -> Box<Frame> {
+    /// Gives the body and a hint for its type. The work around a body is kept out
+    /// of [`Self::version`], whose stack frame is there once for each rule in a chain.
+    fn enter_version(&mut self, decl: DeclId, version: usize) -> (ExprRef, Type) {
         let rule = self.program.rule_index(decl);
         let draft = &mut self.drafts[rule][version];
         draft.progress = Progress::Open;
-        self.open_rules.push((decl, version));
         let frame = Frame {
             parameters: draft.parameters.clone(),
             previous: if version == 0 { Previous::Nothing } else { Previous::Rule(decl, version) },
             ..Frame::at(self.program.rules[rule][version].site)
         };
-        Box::new(std::mem::replace(&mut self.frame, frame))
+        self.open_rules.push((decl, version, std::mem::replace(&mut self.frame, frame)));
+        (draft.source.body, self.program.rules[rule][0].of)
+    }
+
+    fn leave_version(&mut self, body: Typed) -> (Type, Uses) {
+        let (decl, version, outer) = self.open_rules.pop().expect("a version was entered");
+        let (rule, uses) = (self.program.rule_index(decl), std::mem::replace(&mut self.frame, outer).uses);
+        self.drafts[rule][version].progress = Progress::Done(body.of, uses);
+        let checked = &mut self.program.rules[rule][version];
+        (checked.body, checked.of) = (body.term, body.of);
+        (body.of, uses)
     }
 
     fn recursion(&mut self, decl: DeclId, version: usize, span: Span) -> Reported {
-        let members = self.open_rules.iter().skip_while(|&&open| open != (decl, version));
-        let mut hint = cycle::hint(members.map(|&(rule, _)| self.path_of(rule)));
-        if version > 0 && self.open_rules.last() == Some(&(decl, version)) {
+        let members = self.open_rules.iter().skip_while(|open| (open.0, open.1) != (decl, version));
+        let mut hint = cycle::hint(members.map(|open| self.path_of(open.0)));
+        if version > 0 && self.open_rules.last().is_some_and(|open| (open.0, open.1) == (decl, version)) {
             hint += "; in an override, `previous` is the old definition";
         }
         let problem = Problem::new(span, format!("the rule `{}` depends on itself", self.path_of(decl)));

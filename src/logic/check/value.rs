@@ -41,7 +41,7 @@ impl Checker<'_> {
                 Ok(self.add(Term::Constant(position), span, Type::Enum(decl)))
             }
             Ok(Found::EnumValue(..)) => Err(self.problems.error(span, "only a rule takes arguments")),
-            Err(miss) => match bare.filter(|name| self.enums_with.contains_key(name)) {
+            Err(miss) => match bare.filter(|&name| self.enums_with.contains_key(&(None, name))) {
                 Some(name) => self.bare_enum_value(name, span),
                 None => Err(self.unknown(path, miss, VALUES)),
             },
@@ -59,13 +59,9 @@ impl Checker<'_> {
 
     /// The value of that name in the nearest enum, or in the only one anywhere.
     fn bare_enum_value(&mut self, name: Name, span: Span) -> Checked<Typed> {
-        let (all, decls) = (&self.enums_with[&name], &self.program.decls);
-        let declared_in = |scope| all.iter().copied().filter(move |&decl| decls[decl].site.scope == scope);
-        let mut nearest =
-            self.program.outwards(self.frame.site.scope).map(|scope| declared_in(scope).collect());
-        let enums: Vec<DeclId> =
-            nearest.find(|enums: &Vec<_>| !enums.is_empty()).unwrap_or_else(|| all.clone());
-        drop(nearest);
+        let declared_in = |scope| self.enums_with.get(&(Some(scope), name));
+        let nearest = self.program.outwards(self.frame.site.scope).find_map(declared_in);
+        let enums = nearest.unwrap_or_else(|| &self.enums_with[&(None, name)]);
         if let [decl] = enums[..] {
             return Ok(self.add(Term::Constant(self.enum_values[&(decl, name)]), span, Type::Enum(decl)));
         }
@@ -86,14 +82,18 @@ impl Checker<'_> {
         if let [only] = decls[..] {
             return self.decl_value(only, arguments, span);
         }
-        let mut options = Vec::new();
-        for &decl in &decls {
-            options.push(self.decl_value(decl, arguments.clone(), span)?);
-        }
-        self.either(&decls, &options, span)
+        self.either(&decls, &arguments, span)
     }
 
-    fn either(&mut self, decls: &[DeclId], options: &[Typed], span: Span) -> Checked<Typed> {
+    fn either(&mut self, decls: &[DeclId], arguments: &[TermId], span: Span) -> Checked<Typed> {
+        let mut options = Vec::new();
+        for &decl in decls {
+            options.push(self.decl_value(decl, arguments.to_vec(), span)?);
+        }
+        self.join_options(decls, &options, span)
+    }
+
+    fn join_options(&mut self, decls: &[DeclId], options: &[Typed], span: Span) -> Checked<Typed> {
         if options.iter().try_fold(options[0].of, |shared, option| shared.join(option.of)).is_none() {
             let message = format!("`{}` has different types in different branches", self.path_of(decls[0]));
             let problem =
@@ -110,11 +110,15 @@ impl Checker<'_> {
     }
 
     fn decl_value(&mut self, decl: DeclId, arguments: Vec<TermId>, span: Span) -> Checked<Typed> {
+        match self.program.decls[decl].detail {
+            Detail::Rule { index, .. } => self.apply(decl, self.drafts[index].len(), arguments, span),
+            _ => self.read(decl, span),
+        }
+    }
+
+    fn read(&mut self, decl: DeclId, span: Span) -> Checked<Typed> {
         let found = &self.program.decls[decl];
         let (term, of, uses) = match (found.kind, &found.detail) {
-            (_, &Detail::Rule { index, .. }) => {
-                return self.apply(decl, self.drafts[index].len(), arguments, span);
-            }
             (_, &Detail::Setting(index, of)) => (Term::Setting(index), of, Uses::NONE),
             (Kind::Random, &Detail::Variable(of, _)) => (Term::Read(decl), of, Uses::RANDOM),
             (_, &Detail::Variable(of, _)) => (Term::Read(decl), of, Uses::PROGRESS),
