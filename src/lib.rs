@@ -1,11 +1,19 @@
 //! Exact logic, proofs and item placement for game randomizers.
 
+mod fill;
+mod game;
 pub mod logic;
+mod play;
+mod solve;
 pub mod syntax;
 pub mod world;
 
 pub use encodings::{Budget, Engine, Unknown};
+pub use fill::Reason;
+pub use game::{AskError, Format, Game, Generated, Options, Solved};
 pub use logic::{Disk, Files, Folder, Logic, Memory, Preset, Setting, Settings};
+pub use play::{Play, Progress, Target, Turn};
+pub use solve::{Access, Inventory, Sets, Verdict, Violation, ViolationKind};
 pub(crate) use syntax::suggest;
 pub use syntax::{Diagnostic, LoadError, NotText, Position, Span, decode_text};
 pub use world::World;

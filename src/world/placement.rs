@@ -64,6 +64,13 @@ impl World {
         }
     }
 
+    /// What is left of the pool after taking out these copies, as far as it has them.
+    pub(crate) fn pool_without(&self, taken: impl Iterator<Item = (ItemId, u32)>) -> Vec<(ItemId, u32)> {
+        let mut left: Vec<u32> = self.items.iter().map(|item| item.pool).collect();
+        taken.for_each(|(item, copies)| left[item] = left[item].saturating_sub(copies));
+        ItemId::all(left.len()).zip(left).filter(|entry| entry.1 > 0).collect()
+    }
+
     /// What a location that the pool leaves over holds: the filler, or nothing.
     pub fn leftover(&self) -> Content {
         self.filler.map_or(Content::Empty, Content::Item)

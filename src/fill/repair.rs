@@ -1,0 +1,380 @@
+//! The fast fill: deal everything at random, play, and wherever the player gets stuck, move something that
+//! would help into a slot that they have reached.
+//!
+//! A move that displaces junk takes nothing away, so the closure simply goes on, and a whole fill costs little
+//! more than one closure. This proves nothing by failing; what it finds is judged like any other placement.
+
+use encodings::{Budget, Unknown};
+use fixedbitset::FixedBitSet;
+
+use super::Seed;
+use crate::play::{Closure, Effort, Gate, Keys, Play, Undecided};
+use crate::solve::{Dice, Judgement, Problem, judge};
+use crate::world::{Content, NodeId, Placement, ShuffleId, SpotId};
+
+/// The states that judging one guess may take, before it is dropped for another.
+const STATES_PER_GUESS: u64 = 3000;
+
+/// The most guesses that one deal is judged in.
+const GUESSES_PER_DEAL: usize = 100;
+
+/// The most repairs in a row that may get the player no further.
+const PATIENCE: usize = 24;
+
+/// Something that could be brought within the player's reach.
+#[derive(Clone, Copy)]
+enum Remedy {
+    Item(SpotId),
+    Join(ShuffleId, u32, u32),
+}
+
+/// A repair, with enough to take it back.
+#[derive(Clone, Copy)]
+enum Change {
+    /// From a slot that was not reached to one that was.
+    Trade(SpotId, SpotId),
+    /// With the right end that the left one had.
+    Rejoin(ShuffleId, u32, u32),
+}
+
+pub(super) struct Filler<'f, 'a> {
+    problem: &'f Problem<'a>,
+    dice: &'f mut Dice,
+    budget: &'f Budget,
+    pub placement: Placement,
+    closure: Closure<'a>,
+    /// By gate: how many slots, free ends and things wanted it opens.
+    openings: Vec<u32>,
+}
+
+impl<'f, 'a> Filler<'f, 'a> {
+    pub fn new(problem: &'f Problem<'a>, dice: &'f mut Dice, budget: &'f Budget) -> Self {
+        let (board, circuit) = (problem.board, &problem.board.circuit);
+        let mut openings = vec![0; circuit.kinds.len()];
+        for (spot, &content) in SpotId::all(board.world.spots.len()).zip(&problem.given.contents) {
+            openings[circuit.established[spot]] +=
+                u32::from(content == Content::Undecided || problem.rules.wants(spot, content));
+        }
+        for (_, _, end) in free_left_ends(problem) {
+            end.iter()
+                .flat_map(|&node| board.map.places_of(node))
+                .for_each(|place| openings[circuit.places[place]] += 1);
+        }
+        openings[circuit.goal] += 1;
+        let closure = Closure::new(board, &problem.given, Undecided::Hinders);
+        Self { problem, dice, budget, placement: problem.given.clone(), closure, openings }
+    }
+
+    pub fn fill(&mut self, deals: usize) -> Result<Option<Seed>, Unknown> {
+        for _ in 0..deals {
+            if self.deal()?
+                && let Some(play) = self.prove()?
+            {
+                return Ok(Some((self.placement.clone(), play)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Deals once, and says whether that led to a valid placement. It skips the play where a closure is proof.
+    pub fn find(&mut self) -> Result<bool, Unknown> {
+        Ok(self.deal()? && if self.problem.is_plain() { self.open_up()? } else { self.prove()?.is_some() })
+    }
+
+    /// Starts from another problem's placement, with a copy traded into the slot that this one pins. False if
+    /// no copy can trade with it.
+    pub fn adopt(&mut self, other: &Placement, pinned: SpotId) -> bool {
+        let (problem, content) = (self.problem, self.problem.given.contents[pinned]);
+        let can_trade =
+            |&&slot: &&SpotId| other.contents[slot] == content && problem.fits(other.contents[pinned], slot);
+        let Some(from) = problem.slots.iter().find(can_trade) else { return false };
+        self.placement.clone_from(other);
+        self.placement.contents.swap(from.index(), pinned.index());
+        problem.rules.unmet(&problem.board.world, &self.placement).next().is_none()
+    }
+
+    /// Deals afresh. False if that came to nothing.
+    fn deal(&mut self) -> Result<bool, Unknown> {
+        let problem = self.problem;
+        self.budget.check()?;
+        self.placement.clone_from(&problem.given);
+        self.placement.draw_layout(&problem.board.world, self.dice);
+        Ok(problem.deal(&mut self.placement.contents, self.dice).is_some()
+            && problem.obey(&mut self.placement, self.dice))
+    }
+
+    /// Repairs the placement until it is valid, and gives its play.
+    pub fn prove(&mut self) -> Result<Option<Play>, Unknown> {
+        let (board, rules) = (self.problem.board, self.problem.rules);
+        let guards_keys = !board.circuit.doors.is_empty()
+            && !self.problem.has_careless_guarantees()
+            && !rules.guarantees(&board.world).is_empty();
+        for _ in 0..GUESSES_PER_DEAL.min(4 + 2 * self.problem.slots.len()) {
+            if !self.open_up()? {
+                break;
+            }
+            let effort = Effort::of(self.budget, STATES_PER_GUESS);
+            let judgement = match guards_keys.then(|| self.mend_dead_end(&effort)) {
+                Some(Ok(true)) => continue,
+                Some(Err(unknown)) => Err(unknown),
+                _ => judge(board, rules, &self.placement, &effort),
+            };
+            match judgement {
+                Ok(Judgement::Valid(play)) => return Ok(Some(play)),
+                Ok(Judgement::Lost(reached)) => self.guess(&reached),
+                Ok(Judgement::Trapped(_, trap)) => self.guess(&trap.reached),
+                Err(_) => break,
+            }
+        }
+        self.budget.check().map(|()| None)
+    }
+
+    fn replay(&mut self) {
+        self.closure.restart(&self.placement);
+        self.closure.switch_on(Gate::GENEROUS);
+        self.closure.run(&self.placement.contents);
+    }
+
+    fn score(&self) -> u32 {
+        self.closure.trail().iter().map(|&gate| self.openings[gate]).sum()
+    }
+
+    fn is_done(&self) -> bool {
+        let (rules, contents) = (self.problem.rules, &self.placement.contents);
+        (!rules.goal || self.closure.is_on(self.problem.board.circuit.goal))
+            && SpotId::all(contents.len())
+                .all(|spot| self.closure.reaches(spot) || !rules.wants(spot, contents[spot]))
+    }
+
+    /// Repairs the placement until the circuit, with its doors generous, meets the quest. False if it gave up.
+    fn open_up(&mut self) -> Result<bool, Unknown> {
+        let ends: usize = self.placement.joins.iter().map(Vec::len).sum();
+        let patience = 4 + (self.problem.slots.len() + ends).min(PATIENCE);
+        let (mut best, mut setbacks) = (0, patience);
+        self.replay();
+        for _ in 0..patience * (self.problem.slots.len() + ends + 1) {
+            if self.is_done() {
+                return Ok(true);
+            }
+            self.budget.check()?;
+            let reached = self.closure.reached();
+            let Some(remedy) = self.remedy(&reached, &|_| false) else { break };
+            let change = self.apply(remedy, &reached);
+            if change.is_some_and(|change| self.goes_on_after(change)) {
+                continue;
+            }
+            let before = self.score();
+            self.replay();
+            let after = self.score();
+            if after < before
+                && let Some(change) = change.filter(|_| !self.dice.one_in(8))
+            {
+                self.revert(change);
+                self.replay();
+            }
+            setbacks = if after > best { patience } else { setbacks - 1 };
+            best = best.max(after);
+            if setbacks == 0 {
+                break;
+            }
+        }
+        Ok(false)
+    }
+
+    /// If the change only put something where junk was, lets the closure go on from there.
+    fn goes_on_after(&mut self, change: Change) -> bool {
+        let Change::Trade(from, to) = change else { return false };
+        let contents = &self.placement.contents;
+        let lost_nothing = self.problem.useful_item(contents[from]).is_none();
+        if lost_nothing {
+            contents[to].item().into_iter().for_each(|item| self.closure.gain(item, 1));
+            self.closure.run(contents);
+        }
+        lost_nothing
+    }
+
+    /// Looks for an order of doors that strands the player, and mends it. False if there is none.
+    fn mend_dead_end(&mut self, effort: &Effort) -> Result<bool, Unknown> {
+        self.closure.restart(&self.placement);
+        let mut keys = Keys::new(&mut self.closure, &self.placement.contents, effort);
+        if !keys.find_dead_end()? {
+            return Ok(false);
+        }
+        let spent = keys.spent;
+        let reached = self.closure.reached();
+        match self.remedy(&reached, &|closure| spent.can_pay_any(closure)) {
+            Some(remedy) => _ = self.apply(remedy, &reached),
+            None => self.guess(&reached),
+        }
+        Ok(true)
+    }
+
+    /// The slots that the player has not reached, whose content passes the test and may go where they have.
+    fn stranded(&self, reached: &FixedBitSet, test: impl Fn(SpotId, Content) -> bool) -> Vec<SpotId> {
+        let problem = self.problem;
+        let has_room: Vec<bool> = problem.domains.iter().map(|domain| !domain.is_disjoint(reached)).collect();
+        let is_stranded = |&slot: &SpotId| {
+            let content = self.placement.contents[slot];
+            !reached[slot.index()] && test(slot, content) && has_room[problem.domain_of(content)]
+        };
+        problem.slots.iter().copied().filter(is_stranded).collect()
+    }
+
+    /// Something that gets the closure further, by itself if possible or else with others.
+    fn remedy(&mut self, reached: &FixedBitSet, also_helps: &dyn Fn(&Closure) -> bool) -> Option<Remedy> {
+        let problem = self.problem;
+        let items = self.stranded(reached, |_, content| problem.useful_item(content).is_some());
+        let mut remedies: Vec<Remedy> =
+            items.into_iter().map(Remedy::Item).chain(self.joins_on_offer()).collect();
+        let start = self.closure.mark();
+        for is_alone in [true, false] {
+            for next in 0..remedies.len() {
+                let pick = next + self.dice.below(remedies.len() - next);
+                remedies.swap(next, pick);
+                let mark = self.closure.mark();
+                match remedies[next] {
+                    Remedy::Item(slot) => self.placement.contents[slot]
+                        .item()
+                        .into_iter()
+                        .for_each(|item| self.closure.gain(item, 1)),
+                    Remedy::Join(shuffle, left, right) => self.closure.join(shuffle, left, right),
+                }
+                let helps = self.closure.run_until(&self.placement.contents, |gate| self.openings[gate] > 0)
+                    || also_helps(&self.closure);
+                if helps {
+                    self.closure.undo(start);
+                    return Some(remedies[next]);
+                } else if is_alone {
+                    self.closure.undo(mark);
+                }
+            }
+        }
+        self.closure.undo(start);
+        let misplaced = self.stranded(reached, |slot, content| {
+            problem.rules.wants(slot, content) && !problem.rules.wants(slot, Content::Undecided)
+        });
+        self.dice.pick(&misplaced).map(Remedy::Item)
+    }
+
+    /// Joins from one free end that is reached, often the latest, to each end that is not.
+    fn joins_on_offer(&mut self) -> Vec<Remedy> {
+        let (board, closure) = (self.problem.board, &self.closure);
+        let ends: Vec<_> = free_left_ends(self.problem)
+            .filter(|end| end.2.iter().any(|&node| closure.reaches_node(node)))
+            .collect();
+        let gates = ends.iter().enumerate().flat_map(|(index, end)| {
+            board.map.places_of(end.2[0]).map(move |place| (board.circuit.places[place], index))
+        });
+        let Some(index) = pick_often_latest(closure, self.dice, gates.collect()) else { return Vec::new() };
+        let (shuffle, left, _) = ends[index];
+        let rights = self.problem.given.free_ends(&board.world, shuffle, left).into_iter();
+        let is_new = |&right: &u32| {
+            !board.world.shuffles[shuffle].right[right as usize]
+                .iter()
+                .all(|&node| closure.reaches_node(node))
+        };
+        rights.filter(is_new).map(|right| Remedy::Join(shuffle, left, right)).collect()
+    }
+
+    /// Brings the remedy within reach, unless there is no slot for it or that breaks a `require`.
+    fn apply(&mut self, remedy: Remedy, reached: &FixedBitSet) -> Option<Change> {
+        let problem = self.problem;
+        let change = match remedy {
+            Remedy::Item(from) => {
+                let to = self.victim(from, reached)?;
+                self.placement.contents.swap(from.index(), to.index());
+                Change::Trade(from, to)
+            }
+            Remedy::Join(shuffle, left, right) => {
+                let old = self.placement.joins[shuffle][left as usize]?;
+                problem
+                    .rejoin(&mut self.placement, shuffle, left, right)
+                    .then_some(Change::Rejoin(shuffle, left, old))?
+            }
+        };
+        let breaks_rule = problem.rules.unmet(&problem.board.world, &self.placement).next().is_some();
+        if breaks_rule {
+            self.revert(change);
+        }
+        (!breaks_rule).then_some(change)
+    }
+
+    fn revert(&mut self, change: Change) {
+        match change {
+            Change::Trade(a, b) => self.placement.contents.swap(a.index(), b.index()),
+            Change::Rejoin(shuffle, left, old) => {
+                _ = self.problem.rejoin(&mut self.placement, shuffle, left, old)
+            }
+        }
+    }
+
+    /// A reached slot to trade with: one that holds junk if there is any.
+    fn victim(&mut self, from: SpotId, reached: &FixedBitSet) -> Option<SpotId> {
+        let (problem, contents) = (self.problem, &self.placement.contents);
+        let mut slots: Vec<SpotId> = problem.domains[problem.domain_of(contents[from])]
+            .intersection(reached)
+            .map(SpotId::new)
+            .collect();
+        let mut taken = Vec::new();
+        while let Some(slot) = self.dice.draw(&mut slots) {
+            if problem.fits(contents[slot], from) && contents[slot] != contents[from] {
+                if problem.useful_item(contents[slot]).is_none() {
+                    return Some(slot);
+                }
+                taken.push((problem.board.circuit.established[slot], slot));
+            }
+        }
+        pick_often_latest(&self.closure, self.dice, taken)
+    }
+
+    /// With no closure to say what would help a player who collects only `reached`, moves something at random.
+    fn guess(&mut self, reached: &FixedBitSet) {
+        let problem = self.problem;
+        let mut stranded = self.stranded(reached, |slot, content| {
+            problem.useful_item(content).is_some() || problem.rules.wants(slot, content)
+        });
+        // Each item is as likely as any other, however many copies it has.
+        self.dice.shuffle(&mut stranded);
+        stranded.sort_by_key(|&slot| self.placement.contents[slot]);
+        stranded.dedup_by_key(|slot| self.placement.contents[*slot]);
+        let is_wild = self.dice.one_in(6);
+        let moved = self
+            .dice
+            .pick(&stranded)
+            .filter(|_| !is_wild)
+            .and_then(|slot| self.apply(Remedy::Item(slot), reached));
+        if moved.is_none() {
+            let mut anywhere = reached.clone();
+            anywhere.insert_range(..);
+            let useful: Vec<SpotId> = problem
+                .slots
+                .iter()
+                .copied()
+                .filter(|&slot| problem.useful_item(self.placement.contents[slot]).is_some())
+                .collect();
+            self.dice.pick(&useful).and_then(|slot| self.apply(Remedy::Item(slot), &anywhere));
+        }
+    }
+}
+
+fn free_left_ends<'a>(problem: &Problem<'a>) -> impl Iterator<Item = (ShuffleId, u32, &'a [NodeId])> {
+    let shuffles = &problem.board.world.shuffles;
+    let ends = ShuffleId::all(shuffles.len())
+        .flat_map(|id| (0..).zip(&shuffles[id].left).map(move |(left, end)| (id, left, &end[..])));
+    ends.filter(|&(shuffle, left, _)| problem.given.joins[shuffle][left as usize].is_none())
+}
+
+/// Picks one of some things behind gates: half the time one of the last to come on, which nothing reached can
+/// depend on.
+fn pick_often_latest<T: Copy>(closure: &Closure, dice: &mut Dice, mut things: Vec<(Gate, T)>) -> Option<T> {
+    let any = dice.pick(&things)?.1;
+    if dice.one_in(2) {
+        return Some(any);
+    }
+    dice.shuffle(&mut things);
+    things.sort_by_key(|thing| thing.0);
+    let behind = |gate: &Gate| {
+        things.get(things.partition_point(|thing| thing.0 < *gate)).filter(|thing| thing.0 == *gate)
+    };
+    Some(closure.trail().iter().rev().find_map(behind).map_or(any, |thing| thing.1))
+}

@@ -1,0 +1,334 @@
+//! The least fixed point of a circuit, kept up to date as items are added, with undo.
+//!
+//! Each gate counts the inputs that it still misses, so it switches on at most once. The trail lists the
+//! gates that are on in the order that they came on: whatever a gate depends on stands before it.
+
+use fixedbitset::FixedBitSet;
+
+use super::{Circuit, Gate, GateKind};
+use crate::play::board::Board;
+use crate::play::referee::Progress;
+use crate::world::{Content, ItemId, ItemKind, Leaf, NodeId, Placement, RandomId, Range, ShuffleId, SpotId};
+
+/// What to take an undecided random or join for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Undecided {
+    /// Whatever helps, each time it is read: an upper bound on every way to decide it.
+    Helps,
+    /// Nothing that reads it holds: a lower bound.
+    Hinders,
+}
+
+#[derive(Clone, Copy)]
+enum Change {
+    Switched(Gate),
+    Added(ItemId, i64),
+    Freed(RandomId, Option<i64>),
+}
+
+/// A moment that [`Closure::undo`] can return to. Take it only when the closure has run.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark {
+    trail: usize,
+    changes: usize,
+}
+
+#[derive(Clone)]
+pub(crate) struct Closure<'a> {
+    pub board: &'a Board,
+    circuit: &'a Circuit,
+    undecided: Undecided,
+    randoms: Vec<Option<i64>>,
+    missing: Vec<i32>,
+    /// Has room for every gate and one more, so that the inner loop can write before it knows.
+    trail: Vec<Gate>,
+    len: usize,
+    /// The gates before this one on the trail have told their outputs.
+    told: usize,
+    /// By item: gained so far, spent or not.
+    pub gained: Vec<i64>,
+    sums: Vec<i64>,
+    changes: Vec<Change>,
+}
+
+impl<'a> Closure<'a> {
+    /// A closure that has yet to [`run`](Self::run). It reads the layout of `placement`, and not its contents.
+    pub fn new(board: &'a Board, placement: &Placement, undecided: Undecided) -> Self {
+        let circuit = &board.circuit;
+        let mut closure = Self {
+            board,
+            circuit,
+            undecided,
+            randoms: Vec::new(),
+            missing: Vec::new(),
+            trail: vec![Gate::TRUE; circuit.kinds.len() + 1],
+            len: 0,
+            told: 0,
+            gained: Vec::new(),
+            sums: Vec::new(),
+            changes: Vec::with_capacity(2 * board.world.items.len()),
+        };
+        closure.restart(placement);
+        closure
+    }
+
+    pub fn restart(&mut self, placement: &Placement) {
+        let (world, circuit) = (&self.board.world, self.circuit);
+        self.randoms.clone_from(&placement.randoms);
+        self.missing.clone_from(&circuit.required);
+        self.gained.clone_from(&circuit.starting);
+        (self.len, self.told) = (0, 0);
+        self.changes.clear();
+        self.switch_on(Gate::TRUE);
+        self.sums.clear();
+        for (sum, terms) in circuit.sums.iter().enumerate() {
+            self.sums.push(terms.iter().map(|&(item, weight)| weight * circuit.starting[item]).sum());
+            self.cross(circuit.sum_thresholds.get(sum), 0, self.sums[sum]);
+        }
+        circuit.tests.iter().for_each(|&(gate, _)| self.test(gate));
+        for (shuffle, joins) in ShuffleId::all(world.shuffles.len()).zip(&placement.joins) {
+            let mut taken = FixedBitSet::with_capacity(joins.len());
+            taken.extend(joins.iter().flatten().map(|&right| right as usize));
+            for (left, right) in (0..).zip(joins) {
+                match right {
+                    Some(right) => self.join(shuffle, left, *right),
+                    None if self.undecided == Undecided::Helps => {
+                        taken.zeroes().for_each(|right| self.join(shuffle, left, right as u32));
+                    }
+                    None => {}
+                }
+            }
+        }
+    }
+
+    /// Adds what a game in progress has. Its spots that are done or skipped must be empty when this runs.
+    pub fn resume(&mut self, progress: &Progress) {
+        let (board, circuit) = (self.board, self.circuit);
+        let own_gate = |&spot: &SpotId| {
+            let gate = circuit.established[spot];
+            (circuit.kinds[gate] == GateKind::Established(spot.index())).then_some(gate)
+        };
+        for gate in progress.skip.iter().filter(|spot| !progress.done.contains(spot)).filter_map(own_gate) {
+            self.missing[gate] = i32::MAX;
+        }
+        progress.done.iter().filter_map(own_gate).for_each(|gate| self.switch_on(gate));
+        progress
+            .opened
+            .iter()
+            .for_each(|&lock| self.switch_on(circuit.established[board.world.opened(lock)]));
+        progress.have.iter().for_each(|&(item, copies)| self.gain(item, copies.into()));
+    }
+
+    /// Lets the player be at the node, in any mode.
+    pub fn stand_at(&mut self, node: NodeId) {
+        let board = self.board;
+        board.map.places_of(node).for_each(|place| self.switch_on(board.circuit.places[place]));
+    }
+
+    #[inline]
+    pub fn is_on(&self, gate: Gate) -> bool {
+        self.missing[gate] <= 0
+    }
+
+    #[inline]
+    pub fn reaches(&self, spot: SpotId) -> bool {
+        self.is_on(self.circuit.established[spot])
+    }
+
+    pub fn reaches_node(&self, node: NodeId) -> bool {
+        self.board.map.places_of(node).any(|place| self.is_on(self.circuit.places[place]))
+    }
+
+    pub fn sees(&self, spot: SpotId) -> bool {
+        let views = self.board.world.views.iter().zip(&self.circuit.views);
+        views.filter(|(view, _)| view.spot == spot).any(|(_, &gate)| self.is_on(gate))
+    }
+
+    pub fn reached(&self) -> FixedBitSet {
+        let blocks = self.circuit.established[..self.board.world.spots.len()].chunks(usize::BITS as usize);
+        let blocks = blocks
+            .map(|gates| gates.iter().rev().fold(0, |bits, &gate| bits << 1 | usize::from(self.is_on(gate))));
+        FixedBitSet::with_capacity_and_blocks(self.board.world.spots.len(), blocks)
+    }
+
+    pub fn trail(&self) -> &[Gate] {
+        &self.trail[..self.len]
+    }
+
+    pub fn since(&self, mark: Mark) -> &[Gate] {
+        &self.trail[mark.trail..self.len]
+    }
+
+    /// Whether it is off, and not held off as a skipped spot's gate is.
+    #[inline]
+    pub fn can_switch_on(&self, gate: Gate) -> bool {
+        self.missing[gate] == 1 && gate != Gate::FALSE
+    }
+
+    #[inline]
+    pub fn switch_on(&mut self, gate: Gate) {
+        if self.can_switch_on(gate) {
+            self.missing[gate] = 0;
+            self.trail[self.len] = gate;
+            self.len += 1;
+            self.changes.push(Change::Switched(gate));
+        }
+    }
+
+    pub fn join(&mut self, shuffle: ShuffleId, left: u32, right: u32) {
+        let ends = self.board.world.shuffles[shuffle].left.len();
+        self.switch_on(self.circuit.joins[shuffle][left as usize * ends + right as usize]);
+    }
+
+    /// Lets the random be whatever helps. The closure's undecided must help.
+    pub fn free(&mut self, random: RandomId) {
+        self.changes.push(Change::Freed(random, self.randoms[random].take()));
+        let readers = self.circuit.tests.iter().filter(|(_, leaves)| leaves.contains(&Leaf::Random(random)));
+        readers.for_each(|&(gate, _)| self.test(gate));
+    }
+
+    #[inline]
+    pub fn gain(&mut self, item: ItemId, copies: i64) {
+        for &(counted, each) in self.circuit.yields.get(item.index()) {
+            self.add(counted, each.saturating_mul(copies));
+        }
+    }
+
+    fn add(&mut self, item: ItemId, amount: i64) {
+        let circuit = self.circuit;
+        let before = self.gained[item];
+        let after = before.saturating_add(amount);
+        self.gained[item] = after;
+        self.changes.push(Change::Added(item, before));
+        self.cross(circuit.thresholds.get(item.index()), before, after);
+        for &(sum, weight) in circuit.weights.get(item.index()) {
+            let total = self.sums[sum];
+            self.sums[sum] += weight * self.rise(item, before, after);
+            self.cross(circuit.sum_thresholds.get(sum), total, self.sums[sum]);
+        }
+        circuit.tested.get(item.index()).iter().for_each(|&gate| self.test(gate));
+    }
+
+    fn rise(&self, item: ItemId, before: i64, after: i64) -> i64 {
+        let most = self.board.world.items[item].most;
+        after.min(most) - before.min(most)
+    }
+
+    #[inline]
+    fn cross(&mut self, thresholds: &[(i64, Gate)], before: i64, after: i64) {
+        for &(least, gate) in thresholds {
+            if before < least && least <= after {
+                self.switch_on(gate);
+            }
+        }
+    }
+
+    fn test(&mut self, gate: Gate) {
+        let GateKind::Test(expr, truth) = self.circuit.kinds[gate] else { return };
+        if self.is_on(gate) {
+            return;
+        }
+        let world = &self.board.world;
+        let unsure = std::cell::Cell::new(false);
+        let read = |leaf| match leaf {
+            Leaf::Count(id) => {
+                let item = &world.items[id];
+                let least = if item.kind == ItemKind::Consumable { 0 } else { self.circuit.starting[id] };
+                Range::new(least, self.gained[id].min(item.most))
+            }
+            Leaf::Random(random) => self.randoms[random].map(Range::exactly).unwrap_or_else(|| {
+                unsure.set(true);
+                world.randoms[random].domain.range()
+            }),
+            Leaf::Level(resource) => world.resources[resource].range,
+            Leaf::Variable(variable) => world.variables[variable].domain.range(),
+            _ => Range::TRUTH,
+        };
+        if self.board.map.exprs.can_be(expr, truth, &read)
+            && !(unsure.get() && self.undecided == Undecided::Hinders)
+        {
+            self.switch_on(gate);
+        }
+    }
+
+    /// Switches on all that follows, collecting `contents` from the spots that come into reach.
+    pub fn run(&mut self, contents: &[Content]) {
+        self.run_until(contents, |_| false);
+    }
+
+    /// Runs, but returns true as soon as a gate that passes the test comes on. Then only undo may follow.
+    #[inline]
+    pub fn run_until(&mut self, contents: &[Content], is_enough: impl Fn(Gate) -> bool) -> bool {
+        let circuit = self.circuit;
+        while self.told < self.len {
+            let gate = self.trail[self.told];
+            if is_enough(gate) {
+                return true;
+            }
+            self.told += 1;
+            let (missing, trail, mut len) = (&mut self.missing[..], &mut self.trail[..], self.len);
+            for &output in circuit.outputs.get(gate.index()) {
+                missing[output] -= 1;
+                trail[len] = output;
+                len += usize::from(missing[output] == 0);
+            }
+            self.len = len;
+            for &spot in circuit.spots_behind.get(gate.index()) {
+                if let Content::Item(item) = contents[spot] {
+                    self.gain(item, 1);
+                }
+            }
+        }
+        false
+    }
+
+    pub fn mark(&self) -> Mark {
+        debug_assert_eq!(self.told, self.len);
+        Mark { trail: self.len, changes: self.changes.len() }
+    }
+
+    pub fn undo(&mut self, mark: Mark) {
+        let circuit = self.circuit;
+        for &gate in &self.trail[mark.trail..self.told] {
+            circuit.outputs.get(gate.index()).iter().for_each(|&output| self.missing[output] += 1);
+        }
+        (self.len, self.told) = (mark.trail, mark.trail);
+        for index in (mark.changes..self.changes.len()).rev() {
+            match self.changes[index] {
+                Change::Switched(gate) => self.missing[gate] += 1,
+                Change::Freed(random, value) => self.randoms[random] = value,
+                Change::Added(item, before) => {
+                    for &(sum, weight) in circuit.weights.get(item.index()) {
+                        self.sums[sum] -= weight * self.rise(item, before, self.gained[item]);
+                    }
+                    self.gained[item] = before;
+                }
+            }
+        }
+        self.changes.truncate(mark.changes);
+    }
+
+    /// Calls `visit` for each of `parts` with all the other parts added, sharing the work by halves. `add`
+    /// adds one part, or with `false` takes back whatever of it [`undo`](Self::undo) does not.
+    pub fn leave_one_out<T: Copy>(
+        &mut self,
+        contents: &mut [Content],
+        parts: &[T],
+        add: &impl Fn(&mut Self, &mut [Content], T, bool),
+        visit: &mut impl FnMut(&Self, &[T]) -> bool,
+    ) {
+        self.run(contents);
+        // `visit` sees the parts still missing, and says whether to look at them one by one.
+        if !visit(self, parts) || parts.len() < 2 {
+            return;
+        }
+        let (first, second) = parts.split_at(parts.len() / 2);
+        for (missing, added) in [(first, second), (second, first)] {
+            let mark = self.mark();
+            added.iter().for_each(|&part| add(self, contents, part, true));
+            self.leave_one_out(contents, missing, add, visit);
+            self.undo(mark);
+            added.iter().for_each(|&part| add(self, contents, part, false));
+        }
+    }
+}

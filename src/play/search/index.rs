@@ -1,0 +1,137 @@
+//! The tables that the search needs and the circuit does not.
+
+use rustc_hash::FxHashMap;
+
+use crate::play::board::Board;
+use crate::play::levels::Levels;
+use crate::play::lists::Lists;
+use crate::play::map::{EdgeId, EdgeKind};
+use crate::play::polarity::Reads;
+use crate::world::ids::ids;
+use crate::world::{Effect, Expr, ExprId, ItemKind, Leaf, NodeId, Purse, SpotId};
+
+ids! {
+    /// A distinct expression that an edge, a view or the goal needs.
+    pub(crate) RuleId;
+}
+
+/// What an expression may cost, at most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Weight {
+    Nothing,
+    /// It spends or reads walked resources.
+    Levels,
+    /// It spends consumables or intricate resources.
+    Purses,
+}
+
+#[derive(Debug)]
+pub(crate) struct Index {
+    pub rules: Vec<ExprId>,
+    /// By edge, by mode, and by view and mode.
+    pub of_edge: Vec<RuleId>,
+    pub of_goal: Vec<RuleId>,
+    pub of_view: Vec<Vec<RuleId>>,
+    /// By expression.
+    pub weights: Vec<Weight>,
+    /// By fact.
+    pub watchers: Lists<RuleId>,
+    /// The rules that read something that can fall.
+    pub volatile: Vec<RuleId>,
+    /// By rule: the negated facts that it reads.
+    pub negations: Lists<usize>,
+    /// The repeatable edges that a walk cannot always take by itself.
+    pub forks: Vec<EdgeId>,
+    /// The nodes whose visit is read, and only ever helps.
+    pub read_nodes: Vec<NodeId>,
+    /// By place: the edges that collect a spot.
+    pub spots_at: Lists<EdgeId>,
+    /// By item and by spot: plenty of each walked resource that it refills.
+    pub item_refills: Vec<Levels>,
+    pub spot_refills: Vec<Levels>,
+    /// The floors of the walked resources, and the least that they can be.
+    pub floors: Levels,
+    pub least: Levels,
+}
+
+impl Index {
+    pub fn new(board: &Board) -> Self {
+        let (world, map, exprs) = (&board.world, &board.map, &board.map.exprs);
+        let (mut rules, mut known) = (Vec::new(), FxHashMap::default());
+        let mut rule = |&expr: &ExprId| {
+            *known.entry(expr).or_insert_with(|| {
+                rules.push(expr);
+                RuleId::new(rules.len() - 1)
+            })
+        };
+        let of_edge = map.edges.iter().map(|edge| rule(&edge.needs)).collect();
+        let of_goal = map.goal.iter().map(&mut rule).collect();
+        let of_view = map.views.iter().map(|by_mode| by_mode.iter().map(&mut rule).collect()).collect();
+
+        let mut weights = Vec::with_capacity(exprs.len());
+        for expr in ExprId::all(exprs.len()).map(|id| &exprs[id]) {
+            let own = match *expr {
+                Expr::Spend(Purse::Resource(id), _) | Expr::Read(Leaf::Level(id))
+                    if map.roles.lane(id).is_some() =>
+                {
+                    Weight::Levels
+                }
+                Expr::Spend(..) => Weight::Purses,
+                _ => Weight::Nothing,
+            };
+            weights.push(expr.operands().iter().map(|&operand| weights[operand]).fold(own, Weight::max));
+        }
+
+        let (mut watchers, mut negations, mut volatile) = (Vec::new(), Vec::new(), Vec::new());
+        for (id, &expr) in RuleId::all(rules.len()).zip(&rules) {
+            let leaves = Reads::of(exprs, [expr]).leaves;
+            for fact in leaves.iter().filter_map(|&leaf| world.fact(leaf)) {
+                watchers.push((fact, id));
+                negations.extend(board.hazards.negated.contains(fact).then_some((id.index(), fact)));
+            }
+            let can_fall = |leaf: &Leaf| match *leaf {
+                Leaf::Count(item) => world.items[item].kind == ItemKind::Consumable,
+                Leaf::Level(resource) => map.roles.lane(resource).is_none(),
+                _ => matches!(leaf, Leaf::Variable(_)),
+            };
+            volatile.extend(leaves.iter().any(can_fall).then_some(id));
+        }
+
+        let edges = EdgeId::all(map.edges.len()).zip(&map.edges);
+        let forks = edges.clone().filter(|(_, edge)| {
+            let is_watched = board.hazards.pinned.contains(world.visited(map.node(edge.to)));
+            edge.kind == EdgeKind::Repeat
+                && (edge.intricate || is_watched || weights[edge.needs] == Weight::Purses)
+        });
+        let collecting = edges.filter(|(_, edge)| matches!(edge.kind, EdgeKind::Collect(_)));
+        let refills = |effects: &[Effect]| {
+            let lanes = effects.iter().filter_map(|effect| match *effect {
+                Effect::Refill(resource, _) => map.roles.lane(resource),
+                Effect::Set(..) => None,
+            });
+            lanes.fold(Levels::ZERO, |refills, lane| refills.with(lane, i64::MAX))
+        };
+        let spots = SpotId::all(world.spots.len());
+        Self {
+            watchers: Lists::group(board.hazards.read.len(), watchers),
+            negations: Lists::group(rules.len(), negations),
+            forks: forks.map(|(id, _)| id).collect(),
+            read_nodes: NodeId::all(world.nodes.len())
+                .filter(|&node| {
+                    board.hazards.is_read(world, node) && !board.hazards.pinned[world.visited(node)]
+                })
+                .collect(),
+            spots_at: Lists::group(map.places, collecting.map(|(id, edge)| (edge.from.index(), id))),
+            item_refills: world.items.iter().map(|item| refills(&item.effects)).collect(),
+            spot_refills: spots.map(|spot| refills(&world.steps[world.spots[spot].step].effects)).collect(),
+            floors: map.roles.levels(|id| exprs.range(world.resources[id].floor).low),
+            least: map.roles.levels(|id| world.resources[id].range.low),
+            rules,
+            of_edge,
+            of_goal,
+            of_view,
+            weights,
+            volatile,
+        }
+    }
+}

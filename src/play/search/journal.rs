@@ -1,0 +1,69 @@
+//! The steps that a search has taken so far, kept short by turning off the way home at the first chance.
+
+use super::prices::{Tariff, WayId};
+use super::walk::{Label, LabelId, Walk};
+use crate::play::levels::Levels;
+use crate::play::map::{EdgeId, Map, PlaceId};
+use crate::play::referee::{Cost, Play, Progress, Referee, Turn};
+use crate::world::Purse;
+
+pub(crate) type Hop = (EdgeId, WayId);
+
+#[derive(Default)]
+pub(crate) struct Journal {
+    pub hops: Vec<Hop>,
+    /// The way back to the anchor, not yet taken: where each hop starts, and with at least what levels.
+    pub returning: Vec<(PlaceId, Levels, Hop)>,
+    route: Vec<Label>,
+    /// By place: its last position in `route`, if `route` has it there.
+    on_route: Vec<u32>,
+}
+
+impl Journal {
+    /// Goes to a label of a walk out from the anchor.
+    pub fn go(&mut self, map: &Map, out: &Walk, label: LabelId) {
+        self.on_route.resize(map.places, 0);
+        self.route.clear();
+        self.route.extend(out.chain(label));
+        for (position, label) in self.route.iter().enumerate().rev() {
+            self.on_route[label.place] = position as u32;
+        }
+        let mut left = self.route.len();
+        for &(place, levels, hop) in &self.returning {
+            let position = self.on_route[place] as usize;
+            if self
+                .route
+                .get(position)
+                .is_some_and(|label| label.place == place && levels.covers(label.levels))
+            {
+                left = position;
+                break;
+            }
+            self.hops.push(hop);
+        }
+        self.returning.clear();
+        self.hops.extend(self.route[..left].iter().rev().map(|label| (label.edge, label.way)));
+    }
+
+    /// The hops as turns. The player may be better off than the search assumed, and so be asked for less.
+    pub fn play(&self, map: &Map, tariff: &Tariff, referee: Referee, progress: &Progress) -> Option<Play> {
+        let mut state = referee.start(progress);
+        let turns = self.hops.iter().map(|&(edge, way)| {
+            let (step, way) = (map.edges[edge].step, &tariff.ways[way]);
+            let planned = |purse: Purse| match purse {
+                Purse::Resource(id) if let Some(lane) = map.roles.lane(id) => way.cost.0[lane].into(),
+                _ => way.other.iter().find(|paid| paid.0 == purse).map_or(0, |paid| paid.1),
+            };
+            let is_within = |cost: &Cost| cost.iter().all(|&(purse, amount)| amount <= planned(purse));
+            let is_as_planned = |cost: &Cost| way.other.iter().all(|paid| cost.contains(paid));
+            let cost = if way.cost == Levels::ZERO && way.other.is_empty() {
+                Cost::new()
+            } else {
+                referee.costs(&state, step).into_iter().filter(is_within).max_by_key(is_as_planned)?
+            };
+            let is_taken = referee.apply(&mut state, step, &cost, referee.content(step));
+            is_taken.then(|| Turn { step, cost: cost[..].into() })
+        });
+        turns.collect()
+    }
+}

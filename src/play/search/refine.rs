@@ -1,0 +1,184 @@
+//! Runs real and hopeful searches in turn, tracking more hazards until they agree.
+
+use encodings::Unknown;
+use fixedbitset::FixedBitSet;
+
+use super::journal::Journal;
+use super::{Search, Terms, Tier};
+use crate::play::board::Board;
+use crate::play::effort::Effort;
+use crate::play::levels::Levels;
+use crate::play::quest::{Quest, Survey};
+use crate::play::referee::{Play, Progress, Referee, State};
+use crate::world::{Content, ItemId, Placement};
+
+/// Searches on one placement, whose layout is decided, from one start.
+pub(crate) struct Hunt<'a> {
+    board: &'a Board,
+    referee: Referee<'a>,
+    progress: &'a Progress,
+    effort: &'a Effort<'a>,
+    start: State,
+    skipped: FixedBitSet,
+    refills: Vec<Levels>,
+    /// The facts of the position that got furthest in the last search.
+    pub furthest: FixedBitSet,
+}
+
+/// How a quest was met.
+struct Found {
+    blame: Vec<usize>,
+    play: Option<Play>,
+}
+
+impl<'a> Hunt<'a> {
+    pub fn new(
+        board: &'a Board,
+        placement: &'a Placement,
+        progress: &'a Progress,
+        effort: &'a Effort<'a>,
+    ) -> Self {
+        let (referee, index) = (Referee { world: &board.world, placement }, board.index());
+        let mut skipped = board.world.no_spots();
+        skipped.extend(
+            progress.skip.iter().filter(|spot| !progress.done.contains(spot)).map(|spot| spot.index()),
+        );
+        let refills = placement
+            .contents
+            .iter()
+            .zip(&index.spot_refills)
+            .map(|(content, &own)| content.item().map_or(own, |item| own.max(index.item_refills[item])));
+        let (start, furthest) = (referee.start(progress), board.world.no_facts());
+        Self { board, referee, progress, effort, start, skipped, refills: refills.collect(), furthest }
+    }
+
+    fn terms<'t>(&'t self, quest: &'t Quest, tier: Tier, tracked: &'t FixedBitSet) -> Terms<'t> {
+        let Self { board, referee, effort, start, skipped, refills, .. } = self;
+        Terms { board, referee: *referee, effort, quest, tier, tracked, skipped, least: start, refills }
+    }
+
+    /// Whether the two tiers could differ.
+    fn can_wish(&self, tracked: &FixedBitSet) -> bool {
+        let refills = self.refills.iter().enumerate();
+        !self.board.hazards.negated.is_subset(tracked)
+            || refills.into_iter().any(|(spot, &refill)| refill != Levels::ZERO && !tracked[spot])
+    }
+
+    fn run(
+        &mut self,
+        quest: &Quest,
+        tier: Tier,
+        tracked: &FixedBitSet,
+        wants_play: bool,
+        surveys: &mut Option<[Survey; 2]>,
+    ) -> Result<Option<Found>, Unknown> {
+        let mut search = Search::new(self.terms(quest, tier, tracked));
+        search.journal = wants_play.then(Journal::default);
+        search.surveys = surveys.take();
+        let found = search.run(self.start.clone())?.map(|blame| {
+            let journal = search.journal.as_ref().filter(|_| blame.is_empty());
+            let play = journal.and_then(|journal| {
+                journal.play(&self.board.map, &search.tariff, self.referee, self.progress)
+            });
+            Found { blame, play }
+        });
+        *surveys = search.surveys;
+        let furthest = search.furthest;
+        if tier == Tier::Real {
+            self.furthest = furthest;
+        }
+        Ok(found)
+    }
+
+    /// When the answer is no, `surveys` ends with one that covers all that any play gets.
+    fn decide(
+        &mut self,
+        quest: &Quest,
+        wants_play: bool,
+        surveys: &mut Option<[Survey; 2]>,
+    ) -> Result<Option<Found>, Unknown> {
+        let mut tracked = self.board.hazards.pinned.clone();
+        loop {
+            if let Some([_, hoped]) = surveys {
+                *hoped = Survey::nothing(&self.board.world);
+            }
+            let real = self.run(quest, Tier::Real, &tracked, wants_play, surveys)?;
+            if real.is_some() || !self.can_wish(&tracked) {
+                return Ok(real);
+            }
+            match self.run(quest, Tier::Hopeful, &tracked, wants_play, surveys)? {
+                Some(Found { blame, .. }) if !blame.is_empty() => tracked.extend(blame),
+                found => return Ok(found),
+            }
+        }
+    }
+
+    pub fn can(&mut self, quest: &Quest) -> Result<bool, Unknown> {
+        Ok(self.decide(quest, false, &mut None)?.is_some())
+    }
+
+    pub fn play(&mut self, quest: &Quest) -> Result<Option<Play>, Unknown> {
+        let found = self.decide(quest, true, &mut None)?;
+        found.map(|found| found.play.ok_or_else(crate::play::refused)).transpose()
+    }
+
+    pub fn survey(&mut self) -> Result<Survey, Unknown> {
+        let world = &self.board.world;
+        let mut surveys = Some([Survey::nothing(world), Survey::nothing(world)]);
+        let mut doubtful: Option<Survey> = None;
+        let mut target = None;
+        loop {
+            let quest = target.map_or_else(Quest::endless, |target| Quest::of(world, target));
+            let is_met = self.decide(&quest, false, &mut surveys)?.is_some();
+            let Some([certain, hoped]) = &mut surveys else {
+                unreachable!("a search hands its surveys back")
+            };
+            let doubtful = doubtful.get_or_insert_with(|| hoped.clone());
+            if !is_met {
+                doubtful.keep(hoped);
+            }
+            if let Some(target) = target {
+                certain.insert(target, is_met);
+                doubtful.insert(target, false);
+            }
+            target = doubtful.beyond(certain).next();
+            if target.is_none() {
+                return Ok(certain.clone());
+            }
+        }
+    }
+
+    /// What a hopeful search gets with these copies in hand as well, or `None` if it meets the quest. That
+    /// covers every start with some of them, and with `are_placed` every way to put them in the undecided spots.
+    /// Also `None` if they include an item about which nothing can be pretended.
+    pub fn bound(
+        mut self,
+        quest: &Quest,
+        copies: &[(ItemId, u32)],
+        are_placed: bool,
+    ) -> Result<Option<Survey>, Unknown> {
+        let (world, index, pinned) = (&self.board.world, self.board.index(), &self.board.hazards.pinned);
+        if copies.iter().any(|&(item, count)| count > 0 && world.gains(item).any(|fact| pinned[fact])) {
+            return Ok(None);
+        }
+        let refill = copies.iter().fold(Levels::ZERO, |all, &(item, _)| all.max(index.item_refills[item]));
+        for (spot, content) in self.referee.placement.contents.iter().enumerate() {
+            if are_placed && *content == Content::Undecided && refill != Levels::ZERO {
+                if pinned[spot] {
+                    return Ok(None);
+                }
+                self.refills[spot] = self.refills[spot].max(refill);
+            }
+        }
+        let have = [&self.progress.have[..], copies].concat();
+        let start = self.referee.start(&Progress { have, ..self.progress.clone() });
+        // A gamble is judged without the spot's item, which is in hand here, so it is only ever kinder.
+        let mut search = Search::new(self.terms(quest, Tier::Hopeful, pinned));
+        search.surveys = Some([Survey::nothing(world), Survey::nothing(world)]);
+        let is_met = search.run(start)?.is_some();
+        Ok(search.surveys.filter(|_| !is_met).map(|[mut all, hoped]| {
+            all.add(&hoped);
+            all
+        }))
+    }
+}

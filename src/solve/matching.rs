@@ -1,0 +1,141 @@
+//! Counting arguments, which solvers are bad at: whether the lots fit their domains, and which slots that leaves them.
+
+use fixedbitset::FixedBitSet;
+use petgraph::graph::DiGraph;
+
+use super::dice::Dice;
+use super::problem::Problem;
+use crate::play::{Closure, Gate, Undecided};
+use crate::world::{Content, SpotId};
+
+const NOBODY: usize = usize::MAX;
+
+impl Problem<'_> {
+    /// By spot: the domain that takes it, in a random way to give each domain as many slots as its lots have
+    /// copies. `None` proves that there is no way.
+    fn allot(&self, dice: &mut Dice) -> Option<Vec<usize>> {
+        let mut wanted = vec![0; self.domains.len()];
+        self.lots.iter().for_each(|lot| wanted[self.domain_of(lot.content)] += lot.copies);
+        let mut order: Vec<usize> = (0..wanted.len()).filter(|&domain| wanted[domain] > 0).collect();
+        order.sort_by_cached_key(|&domain| self.domains[domain].count_ones(..));
+        let mut owners = vec![NOBODY; self.given.contents.len()];
+        let mut free = Vec::with_capacity(self.slots.len());
+        for domain in order {
+            free.clear();
+            free.extend(self.domains[domain].ones().filter(|&slot| owners[slot] == NOBODY));
+            for _ in 0..wanted[domain] {
+                match dice.draw(&mut free) {
+                    Some(slot) => owners[slot] = domain,
+                    None => self.make_room(domain, &mut owners, dice)?,
+                }
+            }
+        }
+        Some(owners)
+    }
+
+    /// Gives the domain one more slot, along a chain of domains of which the last takes a free one.
+    fn make_room(&self, first: usize, owners: &mut [usize], dice: &mut Dice) -> Option<()> {
+        // By domain: the slot that it would give up, and to whom.
+        let mut yields: Vec<Option<(usize, usize)>> = vec![None; self.domains.len()];
+        let mut queue = std::collections::VecDeque::from([first]);
+        while let Some(mut domain) = queue.pop_front() {
+            let mut slots: Vec<usize> = self.domains[domain].ones().collect();
+            dice.shuffle(&mut slots);
+            if let Some(mut slot) = slots.iter().copied().find(|&slot| owners[slot] == NOBODY) {
+                loop {
+                    owners[slot] = domain;
+                    let Some(next) = yields[domain] else { return Some(()) };
+                    (slot, domain) = next;
+                }
+            }
+            for slot in slots {
+                if owners[slot] != first && yields[owners[slot]].is_none() {
+                    yields[owners[slot]] = Some((slot, domain));
+                    queue.push_back(owners[slot]);
+                }
+            }
+        }
+        None
+    }
+
+    /// Fills the slots of `contents` at random, within the domains. `None` proves that that cannot be done.
+    pub fn deal(&self, contents: &mut [Content], dice: &mut Dice) -> Option<()> {
+        let owners = self.allot(dice)?;
+        let mut hands = vec![Vec::new(); self.domains.len()];
+        self.lots.iter().for_each(|lot| {
+            hands[self.domain_of(lot.content)].extend(std::iter::repeat_n(lot.content, lot.copies))
+        });
+        for &slot in &self.slots {
+            contents[slot] = dice.draw(&mut hands[owners[slot]])?;
+        }
+        Some(())
+    }
+
+    /// The same problem with domains cut down by two arguments, or `None` if they prove it impossible.
+    ///
+    /// A copy that must be collected lies where a player with all other copies can get. And a slot is lost to a
+    /// domain if the others cannot make do without it (Régin's filter).
+    pub fn narrowed(&self) -> Option<Self> {
+        let (board, rules) = (self.board, self.rules);
+        let quest = rules.quest(&board.world, &self.given);
+        let mut closure = Closure::new(board, &self.given, Undecided::Helps);
+        closure.switch_on(Gate::GENEROUS);
+        let (useful, junk): (Vec<usize>, Vec<usize>) =
+            (0..self.lots.len()).partition(|&lot| self.useful_item(self.lots[lot].content).is_some());
+        let gain = |closure: &mut Closure, lot: usize, copies: usize| {
+            self.lots[lot].content.item().into_iter().for_each(|item| closure.gain(item, copies as i64));
+        };
+        useful.iter().for_each(|&lot| gain(&mut closure, lot, self.lots[lot].copies - 1));
+
+        let mut narrowed = self.clone();
+        let mut known = rustc_hash::FxHashMap::<FixedBitSet, usize>::default();
+        narrowed.domains.clear();
+        narrowed.domain_of.fill(0);
+        let mut cut_down = |closure: &Closure, lot: usize| {
+            let mut lost = closure.reached();
+            lost.toggle_range(..);
+            if quest.is_met(closure) {
+                lost.intersect_with(&rules.groups[rules.group_index(self.lots[lot].content)].wanted);
+            }
+            let mut domain = self.domains[self.domain_of(self.lots[lot].content)].clone();
+            domain.difference_with(&lost);
+            narrowed.domain_of[self.lots[lot].content.index(&board.world)] =
+                *known.entry(domain).or_insert_with_key(|domain| {
+                    narrowed.domains.push(domain.clone());
+                    narrowed.domains.len() - 1
+                });
+        };
+        let mut contents = self.given.contents.clone();
+        let add_last = |closure: &mut Closure, _: &mut [Content], lot: usize, is_added: bool| {
+            gain(closure, lot, usize::from(is_added));
+        };
+        closure.leave_one_out(&mut contents, &useful, &add_last, &mut |closure, missing| {
+            missing.iter().filter(|_| missing.len() == 1).for_each(|&lot| cut_down(closure, lot));
+            true
+        });
+        useful.iter().for_each(|&lot| gain(&mut closure, lot, 1));
+        closure.run(&contents);
+        quest.is_met(&closure).then_some(())?;
+        junk.iter().for_each(|&lot| cut_down(&closure, lot));
+        narrowed.filter()?;
+        Some(narrowed)
+    }
+
+    fn filter(&mut self) -> Option<()> {
+        let owners = self.allot(&mut Dice::new(0))?;
+        let mut trades = DiGraph::<(), ()>::new();
+        let nodes: Vec<_> = self.domains.iter().map(|_| trades.add_node(())).collect();
+        for (domain, slots) in self.domains.iter().enumerate() {
+            let mut rivals = FixedBitSet::with_capacity(nodes.len());
+            rivals.extend(slots.ones().map(|slot| owners[slot]));
+            rivals.ones().for_each(|rival| _ = trades.add_edge(nodes[domain], nodes[rival], ()));
+        }
+        for circle in petgraph::algo::kosaraju_scc(&trades) {
+            let mut owned = self.board.world.no_spots();
+            let is_owned = |slot: &&SpotId| circle.contains(&nodes[owners[**slot]]);
+            owned.extend(self.slots.iter().filter(is_owned).map(|slot| slot.index()));
+            circle.iter().for_each(|domain| self.domains[domain.index()].intersect_with(&owned));
+        }
+        Some(())
+    }
+}

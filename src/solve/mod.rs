@@ -1,0 +1,27 @@
+//! Questions about placements: whether one is valid, what it needs, and whether a partial one can be completed.
+
+mod dice;
+mod encoding;
+mod layouts;
+mod matching;
+mod needs;
+mod placer;
+mod problem;
+mod reach;
+mod required;
+mod rules;
+mod shrink;
+mod verify;
+
+pub(crate) use dice::Dice;
+pub(crate) use layouts::{Choice, Layouts};
+pub(crate) use needs::Needs;
+pub use needs::{Inventory, Sets};
+pub(crate) use placer::{Placer, Witness};
+pub(crate) use problem::Problem;
+pub use reach::Access;
+pub(crate) use required::required;
+pub(crate) use rules::Rules;
+pub(crate) use shrink::shrink;
+pub(crate) use verify::{Judgement, judge, verify};
+pub use verify::{Verdict, Violation, ViolationKind};

@@ -1,0 +1,111 @@
+//! The minimal sets of pool copies that get a target.
+//!
+//! Where an item can hurt, a larger set may fail though a smaller one works. But "some part of this set works"
+//! only ever turns true as the set grows, and has the same minimal sets, so that is what gets asked.
+
+mod enumerate;
+mod oracle;
+mod solver;
+
+use encodings::{Engine, Unknown};
+
+use self::oracle::Oracle;
+use super::layouts::Layouts;
+use crate::play::{Progress, Quest, Target};
+use crate::world::{Content, ItemId};
+
+/// Items, each with a number of copies.
+pub type Inventory = Vec<(ItemId, u32)>;
+
+/// Minimal inventories, smallest first.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sets {
+    /// No one of them holds another.
+    pub sets: Vec<Inventory>,
+    /// False if there are more than the limit.
+    pub complete: bool,
+}
+
+/// Harmful items with more combinations of counts than this are left to a solver's arithmetic.
+const COMBINATION_LIMIT: u64 = 256;
+
+/// A smallest set is picked from all minimal ones, where closures answer and there are at most this many.
+const LISTING_LIMIT: usize = 256;
+
+/// By position in [`Needs::stock`].
+type Counts = Vec<u32>;
+
+pub(crate) struct Needs<'a> {
+    oracle: Oracle<'a>,
+    /// The copies to draw on, of the items that make any difference.
+    stock: Inventory,
+}
+
+impl<'a> Needs<'a> {
+    pub fn new(layouts: Layouts<'a>, target: Target, progress: &'a Progress) -> Self {
+        let (board, world) = (layouts.board, &layouts.board.world);
+        let waiting =
+            world.open_spots().filter(|spot| !progress.done.contains(spot) && !progress.skip.contains(spot));
+        let placed =
+            waiting.map(|spot| layouts.given.contents[spot]).filter_map(Content::item).map(|item| (item, 1));
+        let mut stock = world.pool_without(placed.chain(progress.have.iter().copied()));
+        stock.retain(|&(item, _)| board.hazards.useful[item]);
+        let items = stock.iter().map(|entry| entry.0).collect();
+        Self { oracle: Oracle::new(layouts, Quest::of(world, target), progress, items), stock }
+    }
+
+    pub fn engine(&self) -> Option<Engine> {
+        self.oracle.layouts.engine
+    }
+
+    fn is_for_solver(&self) -> bool {
+        let counted = self
+            .stock
+            .iter()
+            .enumerate()
+            .filter(|&(index, entry)| entry.1 > 1 && self.oracle.can_harm(index));
+        self.oracle.layouts.forced.is_some()
+            || counted.fold(1_u64, |all, (_, entry)| all.saturating_mul(u64::from(entry.1) + 1))
+                > COMBINATION_LIMIT
+    }
+
+    fn inventory(&self, counts: &[u32]) -> Inventory {
+        self.stock
+            .iter()
+            .zip(counts)
+            .filter(|(_, count)| **count > 0)
+            .map(|(entry, &count)| (entry.0, count))
+            .collect()
+    }
+
+    pub fn minimal_sets(&mut self, limit: usize) -> Result<Sets, Unknown> {
+        let most = limit.saturating_add(1);
+        let found = if self.is_for_solver() { self.solve(most, false)? } else { self.enumerate(most)? };
+        let mut sets: Vec<Inventory> = found.iter().map(|counts| self.inventory(counts)).collect();
+        sets.sort_by_cached_key(|set| (set.iter().map(|entry| u64::from(entry.1)).sum::<u64>(), set.clone()));
+        sets.truncate(limit);
+        Ok(Sets { sets, complete: found.len() <= limit })
+    }
+
+    pub fn smallest_set(&mut self) -> Result<Option<Inventory>, Unknown> {
+        if !self.is_for_solver() && self.oracle.is_quick() {
+            let Sets { sets, complete } = self.minimal_sets(LISTING_LIMIT)?;
+            if complete {
+                return Ok(sets.into_iter().next());
+            }
+        }
+        Ok(self.solve(1, true)?.first().map(|counts| self.inventory(counts)))
+    }
+}
+
+/// One position for each copy from `low` up to `high`.
+fn copies_between(low: &[u32], high: &[u32]) -> Vec<usize> {
+    let spare = low.iter().zip(high).map(|(low, high)| high.saturating_sub(*low) as usize);
+    spare.enumerate().flat_map(|(index, spare)| std::iter::repeat_n(index, spare)).collect()
+}
+
+fn counts_of(copies: &[usize], len: usize) -> Counts {
+    let mut counts = vec![0; len];
+    copies.iter().for_each(|&index| counts[index] += 1);
+    counts
+}
