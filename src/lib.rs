@@ -5,6 +5,7 @@ mod game;
 pub mod logic;
 mod play;
 mod solve;
+pub mod query;
 pub mod syntax;
 pub mod world;
 

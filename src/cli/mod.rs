@@ -1,0 +1,117 @@
+//! The command line: arguments become a [`Request`], and its reply becomes text or JSON.
+
+mod arguments;
+mod generate;
+mod input;
+mod outcome;
+mod output;
+mod serve;
+mod text;
+
+use std::path::Path;
+use std::time::Instant;
+
+use clap::Parser;
+use rado::query::{Answer, Query, QueryError, Reply, Request, Session};
+
+use arguments::{Arguments, Command, Common, Given};
+use outcome::{Exit, Result};
+
+pub fn run() -> Exit {
+    let (command, began) = (Arguments::parse().command, Instant::now());
+    let (json, checking) = (command.wants_json(), matches!(command, Command::Check(_)));
+    execute(command).unwrap_or_else(|failure| {
+        outcome::report(&failure, json, began.elapsed());
+        match failure {
+            QueryError::Logic(error) if checking && !error.is_unreadable() => Exit::No,
+            _ => Exit::of_failure(&failure),
+        }
+    })
+}
+
+fn execute(command: Command) -> Result<Exit> {
+    match command {
+        Command::Query { logic } => serve::run(input::load(&logic)?),
+        Command::Check(common) => {
+            let reply = input::load(&common.logic)?.ask(&common.request(Query::List))?;
+            output::print(&if common.json {
+                "{\"ok\":true}\n".into()
+            } else {
+                text::checked(reply.world())
+            })?;
+            Ok(Exit::Yes)
+        }
+        Command::List(common) => {
+            show(&input::load(&common.logic)?.ask(&common.request(Query::List))?, &common, false)
+        }
+        Command::Generate { common, given, solver, run } => {
+            let (session, mut request) = prepare(&common, &given, Query::Generate(None))?;
+            request.engine = solver.engine;
+            generate::run(session, request, &common, &run)
+        }
+        Command::Verify { common, given, play } => {
+            let (session, request) = prepare(&common, &given, Query::Verify)?;
+            show(&session.ask(&request)?, &common, play)
+        }
+        Command::Required { common, given } => required(&common, &given),
+        Command::Reach { common, given, so_far } => {
+            let (session, request) = prepare(&common, &given, Query::Reach(so_far.into()))?;
+            show(&session.ask(&request)?, &common, false)
+        }
+        Command::Where { common, given, solver, question } => {
+            let (session, request) = prepare(&common, &given, Query::Where(question.into()))?;
+            show(&session.ask(&Request { engine: solver.engine, ..request })?, &common, false)
+        }
+        Command::Needs { common, given, solver, question } => {
+            let (session, request) = prepare(&common, &given, Query::Needs(question.into()))?;
+            show(&session.ask(&Request { engine: solver.engine, ..request })?, &common, false)
+        }
+        Command::Encode { common, given, format, out } => {
+            let (session, request) = prepare(&common, &given, Query::Encode(format.into()))?;
+            encode(&session.ask(&request)?, &common, out.as_deref())
+        }
+    }
+}
+
+fn prepare(common: &Common, given: &Given, query: Query) -> Result<(&'static Session, Request)> {
+    let session = input::load(&common.logic)?;
+    let mut request = common.request(query);
+    request.budget_ms = given.budget_ms;
+    if let Some(path) = &given.placement {
+        input::add_placement_file(&mut request, path, session)?;
+    }
+    request
+        .placement
+        .items
+        .extend(given.place.iter().map(|(location, item)| (location.clone(), Some(item.clone()))));
+    Ok((session, request))
+}
+
+fn render(reply: &Reply, common: &Common, with_play: bool) -> String {
+    if common.json { reply.to_json() + "\n" } else { text::reply(reply, with_play) }
+}
+
+fn show(reply: &Reply, common: &Common, with_play: bool) -> Result<Exit> {
+    output::print(&render(reply, common, with_play))?;
+    Ok(Exit::of(reply.answer()))
+}
+
+/// A placement that cannot be completed requires every location, which would mislead if left unexplained.
+fn required(common: &Common, given: &Given) -> Result<Exit> {
+    let (session, request) = prepare(common, given, Query::Required)?;
+    let reply = session.ask(&request)?;
+    let verdict = session.ask(&Request { query: Query::Verify, ..request })?;
+    if matches!(verdict.answer(), Answer::Verify(verdict) if verdict.completable()) {
+        return show(&reply, common, false);
+    }
+    show(if common.json { &reply } else { &verdict }, common, false).map(|_| Exit::No)
+}
+
+fn encode(reply: &Reply, common: &Common, out: Option<&Path>) -> Result<Exit> {
+    match out {
+        Some(path) => {
+            output::Saver::new(&common.logic)?.save(path, &render(reply, common, false)).map(|()| Exit::Yes)
+        }
+        None => show(reply, common, false),
+    }
+}

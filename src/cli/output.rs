@@ -1,0 +1,74 @@
+//! Writing to the terminal and to files.
+
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::sync::RwLock;
+
+use super::outcome::{Result, about};
+
+/// Whether anyone still reads standard output.
+#[derive(PartialEq)]
+pub enum Pipe {
+    Open,
+    Closed,
+}
+
+/// Writes to standard output, and flushes. A reader that has left is no error.
+pub fn print(text: &str) -> Result<Pipe> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Ok(()) => Ok(Pipe::Open),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(Pipe::Closed),
+        Err(error) => Err(about("standard output", error)),
+    }
+}
+
+/// Writes a line to standard error, with its colours if that is a terminal.
+pub fn tell(message: impl Display) {
+    // There is nowhere left to report a failure.
+    let _ = writeln!(anstream::stderr(), "{message}");
+}
+
+/// Each write holds it for reading, so that Ctrl-C can wait until no temporary file exists.
+static SAVING: RwLock<()> = RwLock::new(());
+
+/// Writes files whole or not at all.
+pub struct Saver {
+    logic: Vec<PathBuf>,
+}
+
+impl Saver {
+    /// The process's one saver, which refuses to replace the files of `logic`.
+    pub fn new(logic: &[PathBuf]) -> Result<Self> {
+        ctrlc::set_handler(|| {
+            let _no_write_is_under_way = SAVING.write();
+            std::process::exit(130);
+        })
+        .map_err(|error| about("Ctrl-C", error))?;
+        Ok(Self { logic: logic.iter().filter_map(|file| file.canonicalize().ok()).collect() })
+    }
+
+    pub fn save(&self, path: &Path, text: &str) -> Result<()> {
+        // Through a symbolic link, it is the target that is replaced.
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if self.logic.contains(&target) {
+            return Err(about(path, "--out would replace the logic"));
+        }
+        if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
+            return Err(about(path, "--out can only replace a regular file"));
+        }
+        let _saving = SAVING.read();
+        replace(&target, text).map_err(|error| about(path, error))
+    }
+}
+
+fn replace(target: &Path, text: &str) -> io::Result<()> {
+    let folder = target.parent().unwrap_or(target);
+    // Unlike `tempfile_in`, this gives the file the user's usual permissions.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    file.as_file_mut().write_all(text.as_bytes())?;
+    file.persist(target)?;
+    Ok(())
+}

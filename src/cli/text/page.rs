@@ -1,0 +1,103 @@
+//! Laying out text: paragraphs, and titled tables of two columns.
+
+use std::fmt::Display;
+
+use rado::world::{Head, SpotId, World};
+use rustc_hash::FxHashMap;
+
+pub type Row = (String, String);
+
+/// Blocks of text, with an empty line between them.
+#[derive(Default)]
+pub struct Page(pub String);
+
+impl Page {
+    pub fn paragraph(&mut self, text: impl Display) {
+        if !self.0.is_empty() {
+            self.0.push('\n');
+        }
+        self.line(text);
+    }
+
+    pub fn line(&mut self, text: impl Display) {
+        self.0.push_str(text.to_string().trim_end());
+        self.0.push('\n');
+    }
+
+    /// Writes nothing if there are no rows.
+    pub fn table(&mut self, title: impl Display, rows: impl IntoIterator<Item = Row>) {
+        let rows: Vec<_> = rows.into_iter().collect();
+        if !rows.is_empty() {
+            self.paragraph(title);
+            self.rows(&rows, "  ");
+        }
+    }
+
+    pub fn rows(&mut self, rows: &[Row], indent: &str) {
+        let aligned = rows.iter().filter(|(_, right)| !right.is_empty());
+        let width = aligned.map(|(left, _)| left.chars().count()).max().unwrap_or(0).min(WIDEST_COLUMN);
+        for (left, right) in rows {
+            self.line(format_args!("{indent}{left:width$}  {right}"));
+        }
+    }
+
+    /// A table for each node or region that has some of `spots`, with `about` each beside it.
+    pub fn by_place(
+        &mut self,
+        world: &World,
+        spots: impl IntoIterator<Item = SpotId>,
+        about: impl Fn(SpotId) -> String,
+    ) {
+        let nodes: FxHashMap<_, _> =
+            world.nodes().iter().map(|node| (&*node.head.path, &node.head)).collect();
+        let mut positions = FxHashMap::default();
+        let mut places: Vec<(&str, Vec<Row>)> = Vec::new();
+        for spot in spots {
+            let head = &world.spots()[spot].head;
+            let place = head.path.rsplit_once('.').map_or("", |(place, _)| place);
+            let position = *positions.entry(place).or_insert_with(|| {
+                places.push((place, Vec::new()));
+                places.len() - 1
+            });
+            places[position].1.push((head.name.to_string(), about(spot)));
+        }
+        for (place, rows) in places {
+            let title = if place.is_empty() {
+                "Locations"
+            } else {
+                nodes.get(place).map_or(place, |head| shown(head))
+            };
+            self.table(title, rows);
+        }
+    }
+}
+
+/// One long name should not push a whole table aside.
+const WIDEST_COLUMN: usize = 60;
+
+/// The display name, if the author gave one.
+pub fn display_name(head: &Head) -> Option<&str> {
+    (head.path.rsplit('.').next() != Some(&head.name)).then_some(&head.name)
+}
+
+/// A name that makes sense on its own: the display name, or else the whole path.
+pub fn shown(head: &Head) -> &str {
+    display_name(head).unwrap_or(&head.path)
+}
+
+/// "1 location", "2 locations".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// "Bow", "Sword x2".
+pub fn copies(head: &Head, count: impl Into<i64>) -> String {
+    match count.into() {
+        1 => shown(head).to_owned(),
+        count => format!("{} x{count}", shown(head)),
+    }
+}
+
+pub fn joined(parts: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
+    parts.into_iter().map(|part| part.to_string()).collect::<Vec<_>>().join(separator)
+}

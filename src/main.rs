@@ -1,0 +1,7 @@
+//! The `rado` program.
+
+mod cli;
+
+fn main() -> std::process::ExitCode {
+    cli::run().into()
+}
