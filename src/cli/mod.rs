@@ -83,7 +83,7 @@ fn prepare(common: &Common, given: &Given, query: Query) -> Result<(&'static Ses
     request
         .placement
         .items
-        .extend(given.place.iter().map(|(location, item)| (location.clone(), Some(item.clone()))));
+        .extend(given.place.iter().map(|(location, item)| (location.clone(), Some(item.as_str().into()))));
     Ok((session, request))
 }
 

@@ -1,6 +1,10 @@
 //! Placements, by name.
 
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
 use fixedbitset::FixedBitSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
@@ -16,7 +20,7 @@ use crate::world::{Content, Domain, Placement, Random, ShuffleId, World};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Choices {
     /// What locations hold. `None` is the filler, or nothing if there is none.
-    pub items: Named<Option<String>>,
+    pub items: Named<Option<Arc<str>>>,
     /// The values of randoms.
     pub random: Named<Value>,
     /// For each shuffle, the right end that a left end is joined to. An end is named by its first node.
@@ -36,7 +40,7 @@ impl Choices {
             json::named(ends, &name, "a node's name").map(|ends| (name, ends))
         };
         let choices = Self {
-            items: fields.named("items", "an item's name or null")?,
+            items: read_items(&mut fields)?,
             random: fields.named("random", value::EXPECTED)?,
             shuffles: fields.named("shuffles", "an object")?.into_iter().map(ends).collect::<Result<_>>()?,
         };
@@ -46,8 +50,10 @@ impl Choices {
 
     pub(super) fn resolve(&self, prepared: &Prepared) -> Result<Placement> {
         let world = prepared.world();
-        let mut placement = world.blank_placement();
-        self.resolve_items(prepared, &mut placement.contents)?;
+        let mut placement = prepared.blank.clone();
+        if !self.items.is_empty() {
+            self.resolve_items(prepared, &mut placement.contents)?;
+        }
         for (name, value) in &self.random {
             let id = prepared.random(name)?;
             let random = &world.randoms()[id];
@@ -69,10 +75,20 @@ impl Choices {
     fn resolve_items(&self, prepared: &Prepared, contents: &mut [Content]) -> Result<()> {
         let world = prepared.world();
         let mut seen = FixedBitSet::with_capacity(contents.len());
+        // Copies of an item share their name, so its address stands for it.
+        let mut resolved = FxHashMap::with_capacity_and_hasher(world.items().len(), FxBuildHasher);
+        let mut in_order = prepared.open_paths().iter();
         for (location, item) in &self.items {
-            let spot = prepared.location(location)?;
+            // A whole placement mostly comes back in the order that it was written in, which saves the probe.
+            let spot = match in_order.next() {
+                Some((spot, path)) if path == location.as_bytes() => spot,
+                _ => prepared.location(location)?,
+            };
             let content = match item {
-                Some(name) => Content::Item(prepared.item(name)?),
+                Some(name) => Content::Item(match resolved.entry(name.as_ptr()) {
+                    Entry::Occupied(known) => *known.get(),
+                    Entry::Vacant(new) => *new.insert(prepared.item(name)?),
+                }),
                 None => world.leftover(),
             };
             if seen.put(spot.index()) {
@@ -88,6 +104,24 @@ impl Choices {
         }
         Ok(())
     }
+}
+
+/// Reads each item's name once, however many locations hold it.
+fn read_items<'a>(fields: &mut Fields<'a>) -> Result<Named<Option<Arc<str>>>> {
+    let Some(object) = fields.raw("items")? else { return Ok(Vec::new()) };
+    let mut names = FxHashMap::<&str, Option<Arc<str>>>::default();
+    let entry = |(location, item): (String, &'a RawValue)| {
+        let name = match names.entry(item.get()) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => {
+                let name: Option<String> =
+                    json::read(item, format_args!("`{location}` in `items`"), "a name or null")?;
+                new.insert(name.map(Arc::from)).clone()
+            }
+        };
+        Ok((location, name))
+    };
+    json::entries(object, "`items`")?.into_iter().map(entry).collect()
 }
 
 fn random_value(prepared: &Prepared, random: &Random, value: &Value) -> Result<i64> {

@@ -30,8 +30,7 @@ impl<'a> Fields<'a> {
     }
 
     pub fn of(object: &'a RawValue, what: &str) -> Result<Self> {
-        let Entries(given) = read(object, what, "an object")?;
-        Ok(Self { given, known: Vec::new() })
+        Ok(Self { given: entries(object, what)?, known: Vec::new() })
     }
 
     /// A field, unless it is absent or null.
@@ -98,14 +97,17 @@ pub(super) fn named<'a, T: Deserialize<'a>>(
     name: &str,
     expected: &str,
 ) -> Result<Named<T>> {
-    let Entries(entries) = read(object, format_args!("`{name}`"), "an object")?;
     let entry = |(key, value): (String, _)| {
         read(value, format_args!("`{key}` in `{name}`"), expected).map(|value| (key, value))
     };
-    entries.into_iter().map(entry).collect()
+    entries(object, format_args!("`{name}`"))?.into_iter().map(entry).collect()
 }
 
-/// An object's entries in order. A map would hide repeated keys.
+/// The entries of the object `what`, in order. A map would hide repeated keys.
+pub(super) fn entries(object: &RawValue, what: impl fmt::Display) -> Result<Named<&RawValue>> {
+    read(object, what, "an object").map(|Entries(entries)| entries)
+}
+
 struct Entries<'a>(Named<&'a RawValue>);
 
 impl<'a> Deserialize<'a> for Entries<'a> {

@@ -102,6 +102,27 @@ fn spellings<'a, Id: Copy>(
     table
 }
 
+/// Paths end to end in one buffer, so that going through them misses no cache.
+pub(super) struct PathList<Id> {
+    bytes: Vec<u8>,
+    lengths: Vec<(Id, u32)>,
+}
+
+impl<Id: Copy> PathList<Id> {
+    pub fn new<'a>(heads: impl Iterator<Item = (Id, &'a Head)>) -> Self {
+        let mut bytes = Vec::new();
+        let heads = heads.inspect(|(_, head)| bytes.extend_from_slice(head.path.as_bytes()));
+        let lengths = heads.map(|(id, head)| (id, head.path.len() as u32)).collect();
+        Self { bytes, lengths }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Id, &[u8])> {
+        self.lengths
+            .iter()
+            .scan(&self.bytes[..], |rest, &(id, length)| Some((id, rest.split_off(..length as usize)?)))
+    }
+}
+
 /// A name without what people do not notice: letter case, spaces and the shape of quotes.
 pub(super) fn fold(name: &str) -> String {
     let straighten = |letter| match letter {

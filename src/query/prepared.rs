@@ -4,10 +4,10 @@ use std::sync::{Arc, OnceLock};
 
 use super::Value;
 use super::error::Result;
-use super::names::Names;
+use super::names::{Names, PathList};
 use super::settings::Loaded;
 use super::tricks::Twin;
-use crate::world::{Head, ItemId, ItemKind, LockId, NodeId, RandomId, ShuffleId, SpotId, World};
+use crate::world::{Head, ItemId, ItemKind, LockId, NodeId, Placement, RandomId, ShuffleId, SpotId, World};
 use crate::{Game, Setting, Settings};
 
 /// What a session keeps for one choice of settings.
@@ -15,8 +15,11 @@ pub(super) struct Prepared {
     pub loaded: Arc<Loaded>,
     pub settings: Settings,
     pub game: Game,
+    /// The placement that decides nothing.
+    pub blank: Placement,
     /// The same game with every trick, if that is another.
     pub twin: OnceLock<Option<Twin>>,
+    open_paths: OnceLock<PathList<SpotId>>,
     // A table for each kind of field, so that a name is ambiguous only among what could stand there.
     items: Names<ItemId>,
     holdings: Names<ItemId>,
@@ -55,7 +58,9 @@ impl Prepared {
         Ok(Self {
             loaded,
             settings,
+            blank: world.blank_placement(),
             twin: OnceLock::new(),
+            open_paths: OnceLock::new(),
             items: Names::default(),
             holdings: Names::default(),
             locations: Names::default(),
@@ -78,6 +83,13 @@ impl Prepared {
     pub fn setting_values(&self) -> impl Iterator<Item = (&Setting, Value)> + Clone {
         let chosen = self.loaded.logic.settings().iter().zip(self.settings.values());
         chosen.map(|(setting, &number)| (setting, Value::of(number, &setting.domain, self.world())))
+    }
+
+    /// The open locations, in the order in which placements are written.
+    pub fn open_paths(&self) -> &PathList<SpotId> {
+        let world = self.world();
+        self.open_paths
+            .get_or_init(|| PathList::new(world.open_spots().map(|id| (id, &world.spots()[id].head))))
     }
 
     /// What a location can hold.

@@ -84,7 +84,7 @@ impl Twin {
 
     fn placement(&self, plain: &World, given: &Placement) -> Placement {
         let tricky = self.prepared.world();
-        let mut placement = tricky.blank_placement();
+        let mut placement = self.prepared.blank.clone();
         for open in plain.open_spots().filter(|&spot| given.contents[spot] != Content::Undecided) {
             if let Some(spot) = self.spots[open].filter(|&spot| tricky.spots()[spot].fixed.is_none()) {
                 let item = given.contents[open].item().and_then(|item| self.items[item]);
