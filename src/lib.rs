@@ -4,8 +4,8 @@ mod fill;
 mod game;
 pub mod logic;
 mod play;
-mod solve;
 pub mod query;
+mod solve;
 pub mod syntax;
 pub mod world;
 
@@ -18,3 +18,7 @@ pub use solve::{Access, Inventory, Sets, Verdict, Violation, ViolationKind};
 pub(crate) use syntax::suggest;
 pub use syntax::{Diagnostic, LoadError, NotText, Position, Span, decode_text};
 pub use world::World;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryGuide;

@@ -38,10 +38,7 @@ pub fn reply(reply: &Reply, with_play: bool) -> String {
             needs(&mut page, world, "A smallest set that is enough", least.answer.as_slice(), true)
         }
         Answer::Required(spots) => {
-            page.paragraph(format_args!(
-                "Completing it takes {}.",
-                counted(spots.len(), "required location")
-            ));
+            page.paragraph(format_args!("The player must collect {}.", counted(spots.len(), "location")));
             page.by_place(world, spots.iter().copied(), |spot| placements::content(reply, spot));
         }
         Answer::Encode(_, text) => page.0.clone_from(text),
