@@ -1,0 +1,14 @@
+//! The query layer, the `rado` program and the docs, as their users meet them.
+//!
+//! `RADO_BLESS=1 cargo test --test cli` rewrites the golden seeds and the outputs shown in the docs.
+
+mod commands;
+mod docs;
+mod files;
+mod names;
+mod replies;
+mod requests;
+mod seeds;
+mod serving;
+mod support;
+mod tricks;
