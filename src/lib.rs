@@ -2,6 +2,7 @@
 
 mod fill;
 mod game;
+pub mod import;
 pub mod logic;
 mod play;
 pub mod query;

@@ -96,6 +96,9 @@ pub enum Command {
         #[command(flatten)]
         given: Given,
     },
+    /// Translate another randomizer's logic
+    #[command(subcommand)]
+    Import(super::import::Import),
     /// Answer JSON requests, one per line of standard input
     Query {
         /// The logic's files, in load order
@@ -107,7 +110,7 @@ pub enum Command {
 impl Command {
     pub fn wants_json(&self) -> bool {
         match self {
-            Self::Query { .. } => false,
+            Self::Import(_) | Self::Query { .. } => false,
             Self::Check(common)
             | Self::List(common)
             | Self::Generate { common, .. }

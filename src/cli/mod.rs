@@ -2,6 +2,7 @@
 
 mod arguments;
 mod generate;
+mod import;
 mod input;
 mod outcome;
 mod output;
@@ -32,6 +33,7 @@ pub fn run() -> Exit {
 fn execute(command: Command) -> Result<Exit> {
     match command {
         Command::Query { logic } => serve::run(input::load(&logic)?),
+        Command::Import(source) => import::run(source),
         Command::Check(common) => {
             let reply = input::load(&common.logic)?.ask(&common.request(Query::List))?;
             output::print(&if common.json {

@@ -21,4 +21,4 @@ pub(crate) use parse::{Parsed, parse};
 pub(crate) use source::Sources;
 pub use source::{NotText, Position, Span, decode_text};
 pub(crate) use suggest::suggest;
-pub(crate) use token::Digest;
+pub(crate) use token::{Digest, is_name};

@@ -93,6 +93,12 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = Spanned> {
     })
 }
 
+/// Whether `text` is a name as it stands, and no word of the language.
+pub(crate) fn is_name(text: &str) -> bool {
+    let is_plain = text.len() <= limits::NAME_LENGTH && text != "_" && !text.starts_with('`');
+    is_plain && Token::lexer(text).spanned().next() == Some((Ok(Token::Name), 0..text.len()))
+}
+
 /// Why parsing ends before the file does.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Halt {

@@ -1,0 +1,35 @@
+//! `rado import`.
+
+use std::fs;
+use std::path::PathBuf;
+
+use clap::Subcommand;
+use rado::Disk;
+
+use super::outcome::{Exit, Result, about};
+use super::output::{self, Saver};
+
+#[derive(Subcommand)]
+pub enum Import {
+    /// Translate one of Randovania's games
+    Randovania {
+        /// The game's logic_database folder, which holds header.json
+        database: PathBuf,
+        /// The choices of a preset, as scripts/randovania_setup.py writes them
+        #[arg(long, value_name = "FILE")]
+        setup: PathBuf,
+        /// Write to this file
+        #[arg(short, long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
+}
+
+pub fn run(Import::Randovania { database, setup, out }: Import) -> Result<Exit> {
+    let source = rado::import::randovania(&Disk, &database, &setup)
+        .map_err(|error| about(error.file, error.message))?;
+    let Some(out) = out else { return output::print(&source).map(|_| Exit::Yes) };
+    let files =
+        fs::read_dir(&database).map_err(|error| about(&database, error))?.flatten().map(|file| file.path());
+    let inputs = files.filter(|path| path.extension().is_some_and(|extension| extension == "json"));
+    Saver::new(&inputs.chain([setup]).collect::<Vec<_>>())?.save(&out, &source).map(|()| Exit::Yes)
+}

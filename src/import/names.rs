@@ -1,0 +1,54 @@
+//! Identifiers made from any text.
+
+use rustc_hash::FxHashSet;
+
+use crate::syntax::is_name;
+
+/// Characters that an identifier keeps, which leaves room for a suffix within the limit on names.
+const LONGEST: usize = 56;
+
+/// The identifiers of one scope.
+pub(super) struct Scope(FxHashSet<String>);
+
+impl Scope {
+    pub fn without(reserved: &[&str]) -> Self {
+        Self(reserved.iter().map(|&name| name.to_owned()).collect())
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains(name)
+    }
+
+    /// `text` itself, if it is an identifier and is free.
+    pub fn claim_exactly(&mut self, text: &str) -> Option<String> {
+        (is_name(text) && self.0.insert(text.to_owned())).then(|| text.to_owned())
+    }
+
+    /// `wanted`, or else with the suffix, or else with a number too.
+    pub fn claim(&mut self, wanted: &str, suffix: &str) -> String {
+        let numbered = (2..).map(|number| format!("{wanted}{suffix}{number}"));
+        let mut candidates = [wanted.to_owned(), format!("{wanted}{suffix}")].into_iter().chain(numbered);
+        candidates.find_map(|name| self.claim_exactly(&name)).expect("some number is free")
+    }
+}
+
+/// `Missile+ Tank` as `MissilePlusTank`.
+pub(super) fn pascal_case(text: &str) -> String {
+    identifier(text, "", |word| {
+        let mut letters = word.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    })
+}
+
+/// `Shoot Ice Beam` as `shoot_ice_beam`.
+pub(super) fn snake_case(text: &str) -> String {
+    identifier(text, "_", str::to_lowercase)
+}
+
+fn identifier(text: &str, separator: &str, spell: impl Fn(&str) -> String) -> String {
+    let fits = |c: char| c.is_ascii_alphanumeric() || (c.is_alphanumeric() && is_name(&c.to_string()));
+    let text = text.replace(['\'', '’'], "").replace('+', " plus ");
+    let words: Vec<_> = text.split(|c| !fits(c)).filter(|word| !word.is_empty()).map(spell).collect();
+    let name: String = words.join(separator).chars().filter(|&c| c == '_' || fits(c)).take(LONGEST).collect();
+    if name.starts_with(|c: char| !c.is_ascii_digit()) { name } else { format!("_{name}") }
+}

@@ -1,0 +1,102 @@
+//! Where pickups may be placed.
+
+use super::super::input::find;
+use super::super::schema::{Category, NodeType};
+use super::super::setup::Confined;
+use super::super::sites::Site;
+use super::Source;
+use crate::import::Result;
+use crate::import::writer::Writer;
+
+impl Source<'_> {
+    pub(super) fn write_fill(&self, out: &mut Writer) -> Result<()> {
+        let (input, fill) = (self.game.input, &self.game.input.setup.fill);
+        let (copies, room) = (self.copies(false), self.locations().count() as u64);
+        if copies > room {
+            return Err(input.in_setup("pickups")(format!("{copies} copies do not fit in {room} locations")));
+        }
+        out.gap();
+        for (path, name) in &fill.fixed {
+            let located = input.in_setup("fill.fixed");
+            let pickup = find(&input.setup.pickups, "pickup", name).map_err(&located)?;
+            if let Some(location) = self.location(path).map_err(&located)? {
+                out.line(format_args!("restrict {location} to {}", self.symbols.pickups[pickup]));
+            }
+        }
+        for group in &fill.preplace {
+            self.write_group(out, group).map_err(input.in_setup("fill.preplace"))?;
+        }
+        for (category, other) in [(Category::Major, "#minor"), (Category::Minor, "#major")] {
+            let tag = location_tag(category);
+            if input.setup.pickups.values().any(|pickup| pickup.category != category && pickup.copies > 0)
+                && self.locations().any(|site| self.tags(site).any(|own| own == tag))
+            {
+                out.line(format_args!("forbid {other} in {tag}"));
+            }
+        }
+        for path in &fill.excluded {
+            self.location(path).map_err(input.in_setup("fill.excluded"))?;
+        }
+        let excluded =
+            self.locations().filter(|site| self.tags(site).any(|tag| tag == "#excluded")).count() as u64;
+        if excluded > 0 && self.copies(true) > 0 {
+            out.section("Randovania puts only leftovers in excluded locations. This keeps out all that could be needed.");
+            out.line(format_args!("setting avoid_excluded: bool = {}", self.copies(true) + excluded <= room));
+            out.line("if avoid_excluded { forbid #progression in #excluded }");
+        }
+        Ok(())
+    }
+
+    /// The tags of a site's location.
+    pub(super) fn tags(&self, site: &Site) -> impl Iterator<Item = &'static str> {
+        let fill = &self.game.input.setup.fill;
+        let is_open = !fill.fixed.contains_key(&site.path);
+        let category = site.node.location_category.filter(|_| is_open && fill.major_minor).map(location_tag);
+        category.into_iter().chain((is_open && fill.excluded.contains(&site.path)).then_some("#excluded"))
+    }
+
+    fn write_group(&self, out: &mut Writer, group: &Confined) -> Result<(), String> {
+        let pickups = &self.game.input.setup.pickups;
+        let locations = group.locations.iter().filter_map(|path| self.location(path).transpose());
+        let locations = locations.collect::<Result<Vec<_>, _>>()?;
+        let mut write = |start: String, end: String| {
+            out.line(start + " [");
+            locations.iter().for_each(|location| out.line(format_args!("  {location},")));
+            out.line(format_args!("]{end}"));
+        };
+        let mut wholly = Vec::new();
+        for (name, &copies) in group.pickups.iter().filter(|&(_, &copies)| copies > 0) {
+            let pickup = find(pickups, "pickup", name)?;
+            match &self.symbols.pickups[pickup] {
+                name if copies == pickups[pickup].copies => wholly.push(name.as_str()),
+                name => write(format!("require placed({name},"), format!(") >= {copies}")),
+            }
+        }
+        if !wholly.is_empty() {
+            write(format!("restrict [{}] to", wholly.join(", ")), String::new());
+        }
+        Ok(())
+    }
+
+    /// None if it is outside the active layers.
+    fn location(&self, path: &str) -> Result<Option<String>, String> {
+        let site = self.game.sites.find_of_type(path, NodeType::Pickup, "pickup node")?;
+        Ok(site.map(|site| format!("{}.Pickup", self.symbols.path(self.game, site, None))))
+    }
+
+    fn locations(&self) -> impl Iterator<Item = &Site<'_>> {
+        self.game.sites.all.iter().filter(|site| site.node.node_type == NodeType::Pickup)
+    }
+
+    fn copies(&self, only_progression: bool) -> u64 {
+        let pickups = self.game.input.setup.pickups.values();
+        pickups
+            .filter(|pickup| pickup.progression || !only_progression)
+            .map(|pickup| u64::from(pickup.copies))
+            .sum()
+    }
+}
+
+fn location_tag(category: Category) -> &'static str {
+    if category == Category::Major { "#major_location" } else { "#minor_location" }
+}
