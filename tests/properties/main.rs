@@ -1,0 +1,60 @@
+//! Seeded small logics that mix all features, with every answer compared with a brute force.
+//!
+//! | Variable | Meaning | Default |
+//! |---|---|---|
+//! | `RADO_FIRST_SEED` | The first logic's seed. | 0 |
+//! | `RADO_LOGICS` | How many logics to try. | 200 |
+//! | `RADO_ENGINES` | Any of `auto`, `varisat` and `z3`, separated by commas. | all in this build |
+//! | `RADO_KEEP_GOING` | Try every logic whatever fails, then show this many small failures. | stop at the first |
+//!
+//! For a long run: `RADO_LOGICS=100000 cargo test --release --test properties -- --nocapture`.
+
+mod brute;
+mod check;
+mod generate;
+mod model;
+mod print;
+mod question;
+mod reasons;
+mod replay;
+mod run;
+mod shrink;
+mod variety;
+
+use std::str::FromStr;
+
+use check::Engine;
+
+const ENGINES: &[Engine] = &[
+    None,
+    Some("varisat"),
+    #[cfg(feature = "z3")]
+    Some("z3"),
+];
+
+fn variable<T: FromStr>(name: &str) -> Option<T> {
+    let text = std::env::var(name).ok()?;
+    Some(text.parse().unwrap_or_else(|_| panic!("{name} cannot be {text:?}")))
+}
+
+fn engine_named(name: &str) -> Engine {
+    let found = ENGINES.iter().find(|engine| engine.unwrap_or("auto") == name);
+    *found.unwrap_or_else(|| panic!("this build has no engine {name:?}"))
+}
+
+#[test]
+fn every_answer_agrees_with_the_brute_force() {
+    let first = variable("RADO_FIRST_SEED").unwrap_or(0);
+    let named = |names: String| names.split(',').map(engine_named).collect();
+    let plan = run::Plan {
+        seeds: first..first + variable("RADO_LOGICS").unwrap_or(200),
+        engines: variable("RADO_ENGINES").map_or_else(|| ENGINES.to_vec(), named),
+        keep_going: variable("RADO_KEEP_GOING"),
+    };
+    let report = plan.run();
+    println!(
+        "{} logics: {} questions compared, {} too large for the brute force, {} with no defined answer",
+        report.logics, report.compared, report.too_large, report.undefined
+    );
+    assert!(report.passed(), "\n{}", plan.describe_failures(report));
+}
