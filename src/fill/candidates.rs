@@ -75,6 +75,12 @@ fn by_shortcuts<'a>(
     let content = problem.lots[lot].content;
     let (mut dice, mut narrowed) = (Dice::new(0), None::<Problem>);
     let depths = rule_out_own_shadow(problem, lot, classes);
+    if problem.board.homeward.is_none()
+        && problem.given.has_layout()
+        && let Some(lost) = problem.shadow(lot, means.budget)?
+    {
+        classes.settle(false, |slots| lost[slots[0].index()]);
+    }
     let mut order = classes.open();
     // A placement that needs the copy late leaves the most room for it.
     order.sort_by_key(|&class| {
@@ -93,7 +99,7 @@ fn by_shortcuts<'a>(
         let is_found = (is_traded && filler.prove()?.is_some()) || filler.find()?;
         let witness = is_found.then_some(filler.placement);
         if witness.is_none() && narrowed.is_none() {
-            narrowed = problem.narrowed();
+            narrowed = problem.narrowed(means.budget)?;
             classes.settle(false, |slots| {
                 narrowed.as_ref().is_none_or(|narrowed| !narrowed.fits(content, slots[0]))
             });
@@ -127,7 +133,7 @@ fn by_shortcuts<'a>(
 /// Rules out the slots that cannot be reached without this copy, if it would have to be collected from there.
 /// Returns, by gate, how late it comes on for a player with all other copies.
 fn rule_out_own_shadow(problem: &Problem, lot: usize, classes: &mut Classes) -> Vec<usize> {
-    let (board, content) = (problem.board, problem.lots[lot].content);
+    let board = problem.board;
     let mut closure = Closure::new(board, &problem.given, Undecided::Helps);
     closure.switch_on(Gate::GENEROUS);
     for (index, other) in problem.lots.iter().enumerate() {
@@ -139,9 +145,8 @@ fn rule_out_own_shadow(problem: &Problem, lot: usize, classes: &mut Classes) -> 
     }
     closure.run(&problem.given.contents);
     let is_needed = !problem.rules.quest(&board.world, &problem.given).is_met(&closure);
-    classes.settle(false, |slots| {
-        !closure.reaches(slots[0]) && (is_needed || problem.rules.wants(slots[0], content))
-    });
+    let lost = problem.lost(lot, closure.reached(), is_needed);
+    classes.settle(false, |slots| lost[slots[0].index()]);
     let mut depths = vec![0; board.circuit.kinds.len()];
     closure.trail().iter().enumerate().for_each(|(depth, &gate)| depths[gate] = depth);
     depths

@@ -65,7 +65,7 @@ fn attempt<'a>(
     if let Some(seed) = Filler::new(problem, dice, means.budget).fill(QUICK_DEALS)? {
         return Ok(Attempt::Found(seed));
     }
-    let Some(narrowed) = problem.narrowed() else { return Ok(Attempt::Impossible) };
+    let Some(narrowed) = problem.narrowed(means.budget)? else { return Ok(Attempt::Impossible) };
     let seed = Filler::new(&narrowed, dice, means.budget).fill(narrowed_deals)?;
     Ok(seed.map_or(Attempt::Open(narrowed), Attempt::Found))
 }

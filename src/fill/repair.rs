@@ -8,7 +8,7 @@ use encodings::{Budget, Unknown};
 use fixedbitset::FixedBitSet;
 
 use super::Seed;
-use crate::play::{Closure, Effort, Gate, Keys, Play, Undecided};
+use crate::play::{Closure, Effort, Gate, Keys, Play, Undecided, open_certain_doors};
 use crate::solve::{Dice, Judgement, Problem, judge};
 use crate::world::{Content, NodeId, Placement, ShuffleId, SpotId};
 
@@ -17,6 +17,9 @@ const STATES_PER_GUESS: u64 = 3000;
 
 /// The most guesses that one deal is judged in.
 const GUESSES_PER_DEAL: usize = 100;
+
+/// Mending doors asks for more than validity does, so now and then the placement is judged as it is.
+const MENDS_PER_JUDGEMENT: usize = 12;
 
 /// The most repairs in a row that may get the player no further.
 const PATIENCE: usize = 24;
@@ -109,17 +112,18 @@ impl<'f, 'a> Filler<'f, 'a> {
         let guards_keys = !board.circuit.doors.is_empty()
             && !self.problem.has_careless_guarantees()
             && !rules.guarantees(&board.world).is_empty();
-        for _ in 0..GUESSES_PER_DEAL.min(4 + 2 * self.problem.slots.len()) {
+        for guess in 0..GUESSES_PER_DEAL.min(4 + 2 * self.problem.slots.len()) {
             if !self.open_up()? {
                 break;
             }
             let effort = Effort::of(self.budget, STATES_PER_GUESS);
-            let judgement = match guards_keys.then(|| self.mend_dead_end(&effort)) {
-                Some(Ok(true)) => continue,
-                Some(Err(unknown)) => Err(unknown),
-                _ => judge(board, rules, &self.placement, &effort),
-            };
-            match judgement {
+            if guards_keys
+                && guess % MENDS_PER_JUDGEMENT != MENDS_PER_JUDGEMENT - 1
+                && self.mend_doors(&effort)
+            {
+                continue;
+            }
+            match judge(board, rules, &self.placement, &effort) {
                 Ok(Judgement::Valid(play)) => return Ok(Some(play)),
                 Ok(Judgement::Lost(reached)) => self.guess(&reached),
                 Ok(Judgement::Trapped(_, trap)) => self.guess(&trap.reached),
@@ -193,20 +197,37 @@ impl<'f, 'a> Filler<'f, 'a> {
         lost_nothing
     }
 
-    /// Looks for an order of doors that strands the player, and mends it. False if there is none.
-    fn mend_dead_end(&mut self, effort: &Effort) -> Result<bool, Unknown> {
+    /// Mends the orders of doors that leave the player short, until none can be seen. False if there were none.
+    ///
+    /// What is certain stays so when something else is moved into reach, near enough for a guess.
+    fn mend_doors(&mut self, effort: &Effort) -> bool {
+        let mut has_mended = false;
         self.closure.restart(&self.placement);
-        let mut keys = Keys::new(&mut self.closure, &self.placement.contents, effort);
-        if !keys.find_dead_end()? {
-            return Ok(false);
+        for _ in 0..self.problem.slots.len() {
+            let stuck = open_certain_doors(&mut self.closure, &self.placement.contents);
+            if self.is_done() {
+                break;
+            }
+            let certain = self.closure.mark();
+            let mut keys = Keys::new(&mut self.closure, &self.placement.contents, effort);
+            keys.run_out(&stuck);
+            let spent = keys.spent;
+            let reached = self.closure.reached();
+            let remedy = if self.is_done() {
+                None
+            } else {
+                self.remedy(&reached, &|closure| spent.can_pay_any(closure))
+            };
+            let Some(change) = remedy.and_then(|remedy| self.apply(remedy, &reached)) else { break };
+            has_mended = true;
+            self.closure.undo(certain);
+            match change {
+                Change::Trade(_, to) if !self.closure.reaches(to) => {}
+                _ if self.goes_on_after(change) => {}
+                _ => break,
+            }
         }
-        let spent = keys.spent;
-        let reached = self.closure.reached();
-        match self.remedy(&reached, &|closure| spent.can_pay_any(closure)) {
-            Some(remedy) => _ = self.apply(remedy, &reached),
-            None => self.guess(&reached),
-        }
-        Ok(true)
+        has_mended
     }
 
     /// The slots that the player has not reached, whose content passes the test and may go where they have.

@@ -6,6 +6,7 @@
 mod board;
 mod bounds;
 mod circuit;
+mod cuts;
 mod effort;
 mod facts;
 mod hazards;
@@ -19,19 +20,21 @@ mod quest;
 mod referee;
 mod roles;
 mod search;
+mod shrink;
 mod traps;
 mod trial;
 
 pub(crate) use board::Board;
 pub(crate) use circuit::{Closure, Gate, GateKind, Mark, Trace, Undecided};
 pub(crate) use effort::Effort;
-pub(crate) use keys::Keys;
+pub(crate) use keys::{Keys, open_certain_doors};
 pub(crate) use map::{EdgeKind, PlaceId};
 pub(crate) use polarity::Reads;
 pub use quest::Target;
 pub(crate) use quest::{Gamble, Guarantees, Quest, Survey, Trap};
 pub(crate) use referee::{FRESH, Referee};
 pub use referee::{Play, Progress, Turn};
+pub(crate) use shrink::shrink;
 pub(crate) use trial::{Outcome, Trial};
 
 /// A shortcut and the referee disagree. That is a fault in Rado, and no ground for a yes or a no.

@@ -299,16 +299,17 @@ impl Referee<'_> {
         state
     }
 
+    /// Takes the turn. False, with the state spoiled, if the rules refuse it.
+    #[inline]
+    #[must_use]
+    pub fn take(&self, state: &mut State, Turn { step, cost }: &Turn) -> bool {
+        self.allows(state, *step, cost) && self.apply(state, *step, cost, self.content(*step))
+    }
+
     /// The state after `play`, or the index of the first turn that the rules refuse.
     pub fn replay(&self, progress: &Progress, play: &[Turn]) -> Result<State, usize> {
         let mut state = self.start(progress);
-        for (index, Turn { step, cost }) in play.iter().enumerate() {
-            if !(self.allows(&state, *step, cost) && self.apply(&mut state, *step, cost, self.content(*step)))
-            {
-                return Err(index);
-            }
-        }
-        Ok(state)
+        play.iter().position(|turn| !self.take(&mut state, turn)).map_or(Ok(state), Err)
     }
 }
 

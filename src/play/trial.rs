@@ -7,14 +7,15 @@ use fixedbitset::FixedBitSet;
 
 use super::board::Board;
 use super::circuit::{Closure, Ending, Gate, Trace, Undecided};
+use super::cuts::{Finding, check_cuts};
 use super::effort::Effort;
 use super::homeward::Homeward;
-use super::keys::Keys;
+use super::keys::{Keys, open_certain_doors};
 use super::quest::{Guarantees, Quest, Survey, Trap};
 use super::referee::{Play, Progress, Referee};
 use super::search::Hunt;
 use super::traps::find_trap;
-use crate::world::{Content, ItemId, Placement, Purse};
+use crate::world::{Content, ItemId, Placement, Purse, Spot};
 
 /// A placement and a start. The placement's undecided spots are empty, and its layout should be decided.
 pub(crate) struct Trial<'a, 't> {
@@ -161,24 +162,47 @@ impl<'a, 't> Trial<'a, 't> {
         survey.collected.extend(self.progress.done.iter().map(|spot| spot.index()));
     }
 
+    fn trap_in_any_world(&self, guarantees: &Guarantees) -> Result<Option<Trap>, Unknown> {
+        let (board, world) = (self.board, &self.board.world);
+        let is_spent = |&(_, key): &(usize, ItemId)| board.purses.contains(&Purse::Consumable(key));
+        let can_hurt = |(spot, content): (&Spot, &Content)| {
+            let (step, item) = (&world.steps[spot.step], content.item().map(|item| &world.items[item]));
+            guarantees.picking_up.iter().any(|(_, items)| content.is_in(items))
+                && (!board.hazards.negated.is_clear()
+                    || world.exprs.spends(step.needs)
+                    || !step.effects.is_empty()
+                    || item.is_some_and(|item| !item.effects.is_empty()))
+        };
+        if !guarantees.spending.iter().any(is_spent)
+            && !world.spots.iter().zip(&self.placement.contents).any(can_hurt)
+        {
+            match if guarantees.at.is_empty() {
+                Finding::Safe
+            } else {
+                check_cuts(board, &self.placement, &guarantees.at, self.effort)?
+            } {
+                Finding::Safe => return Ok(None),
+                Finding::Trap(trap) => return Ok(Some(trap)),
+                Finding::Unproved => {}
+            }
+        }
+        find_trap(board, &self.placement, guarantees, self.effort)
+    }
+
     /// A play that breaks one of the guarantees. The placement must be completable, from a fresh start.
     pub fn trap(&self, guarantees: &Guarantees) -> Result<Option<Trap>, Unknown> {
         let (board, contents) = (self.board, &self.placement.contents);
         if guarantees.is_empty() || board.is_plain() {
             return Ok(None);
         }
-        let Some(homeward) = &board.homeward else {
-            let is_spent = |&(_, key): &(usize, ItemId)| board.purses.contains(&Purse::Consumable(key));
-            let is_idle = guarantees.at.is_empty()
-                && guarantees.picking_up.is_empty()
-                && !guarantees.spending.iter().any(is_spent);
-            return if is_idle {
-                Ok(None)
-            } else {
-                find_trap(board, &self.placement, guarantees, self.effort)
-            };
-        };
+        let Some(homeward) = &board.homeward else { return self.trap_in_any_world(guarantees) };
         let mut closure = self.closure(Undecided::Hinders);
+        let outset = closure.mark();
+        open_certain_doors(&mut closure, contents);
+        if closure.is_on(board.circuit.goal) {
+            return Ok(None);
+        }
+        closure.undo(outset);
         let mut keys = Keys::new(&mut closure, contents, self.effort);
         if !keys.find_dead_end()? {
             return Ok(None);

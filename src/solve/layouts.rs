@@ -10,7 +10,7 @@ use encodings::{Bool, Budget, Engine, Solver, Unknown};
 use super::dice::Dice;
 use super::encoding::Encoding;
 use super::rules::Rules;
-use super::shrink::shrink;
+use super::shrink;
 use crate::play::{Board, Effort, Progress, Quest, Reads, Trial};
 use crate::world::{Expr, ExprId, Leaf, Placement, RandomId, ShuffleId, World};
 

@@ -1,11 +1,12 @@
 //! Counting arguments, which solvers are bad at: whether the lots fit their domains, and which slots that leaves them.
 
+use encodings::{Budget, Unknown};
 use fixedbitset::FixedBitSet;
 use petgraph::graph::DiGraph;
 
 use super::dice::Dice;
 use super::problem::Problem;
-use crate::play::{Closure, Gate, Undecided};
+use crate::play::{Closure, Effort, FRESH, Gate, Quest, Trial, Undecided};
 use crate::world::{Content, SpotId};
 
 const NOBODY: usize = usize::MAX;
@@ -75,7 +76,55 @@ impl Problem<'_> {
     ///
     /// A copy that must be collected lies where a player with all other copies can get. And a slot is lost to a
     /// domain if the others cannot make do without it (Régin's filter).
-    pub fn narrowed(&self) -> Option<Self> {
+    pub fn narrowed(&self, budget: &Budget) -> Result<Option<Self>, Unknown> {
+        let Some(mut narrowed) = self.narrowed_by_circuit() else { return Ok(None) };
+        if self.board.homeward.is_none() && self.given.has_layout() {
+            for lot in (0..self.lots.len()).filter(|&lot| self.useful_item(self.lots[lot].content).is_some())
+            {
+                let Some(lost) = self.shadow(lot, budget)? else { continue };
+                let content = self.lots[lot].content;
+                let mut domain = narrowed.domains[narrowed.domain_of(content)].clone();
+                domain.difference_with(&lost);
+                narrowed.domain_of[content.index(&self.board.world)] = narrowed.domains.len();
+                narrowed.domains.push(domain);
+            }
+        }
+        Ok(narrowed.filter().map(|()| narrowed))
+    }
+
+    /// The spots that a hopeful search with all other copies proves that a copy of this lot cannot lie in.
+    pub fn shadow(&self, lot: usize, budget: &Budget) -> Result<Option<FixedBitSet>, Unknown> {
+        let (board, effort) = (self.board, Effort::unlimited(budget));
+        let others = self.lots.iter().enumerate().filter_map(|(index, other)| {
+            Some((other.content.item()?, (other.copies - usize::from(index == lot)) as u32))
+        });
+        let others: Vec<_> = others.collect();
+        let (trial, quest) =
+            (Trial::new(board, &self.given, &FRESH, &effort), self.rules.quest(&board.world, &self.given));
+        let (survey, is_needed) = match trial.hunt().bound(&quest, &others, true)? {
+            Some(survey) => (Some(survey), true),
+            None => (
+                trial.hunt().bound(
+                    &Quest { gambles: quest.gambles.clone(), ..Quest::endless() },
+                    &others,
+                    true,
+                )?,
+                false,
+            ),
+        };
+        Ok(survey.map(|survey| self.lost(lot, survey.collected, is_needed)))
+    }
+
+    /// Where a copy cannot lie, given all that can be reached without it and whether the quest needs it.
+    pub fn lost(&self, lot: usize, mut reached: FixedBitSet, is_needed: bool) -> FixedBitSet {
+        reached.toggle_range(..);
+        if !is_needed {
+            reached.intersect_with(&self.rules.groups[self.rules.group_index(self.lots[lot].content)].wanted);
+        }
+        reached
+    }
+
+    fn narrowed_by_circuit(&self) -> Option<Self> {
         let (board, rules) = (self.board, self.rules);
         let quest = rules.quest(&board.world, &self.given);
         let mut closure = Closure::new(board, &self.given, Undecided::Helps);
@@ -92,11 +141,7 @@ impl Problem<'_> {
         narrowed.domains.clear();
         narrowed.domain_of.fill(0);
         let mut cut_down = |closure: &Closure, lot: usize| {
-            let mut lost = closure.reached();
-            lost.toggle_range(..);
-            if quest.is_met(closure) {
-                lost.intersect_with(&rules.groups[rules.group_index(self.lots[lot].content)].wanted);
-            }
+            let lost = self.lost(lot, closure.reached(), !quest.is_met(closure));
             let mut domain = self.domains[self.domain_of(self.lots[lot].content)].clone();
             domain.difference_with(&lost);
             narrowed.domain_of[self.lots[lot].content.index(&board.world)] =
@@ -117,7 +162,6 @@ impl Problem<'_> {
         closure.run(&contents);
         quest.is_met(&closure).then_some(())?;
         junk.iter().for_each(|&lot| cut_down(&closure, lot));
-        narrowed.filter()?;
         Some(narrowed)
     }
 

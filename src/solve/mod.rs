@@ -10,9 +10,9 @@ mod problem;
 mod reach;
 mod required;
 mod rules;
-mod shrink;
 mod verify;
 
+pub(crate) use crate::play::shrink;
 pub(crate) use dice::Dice;
 pub(crate) use layouts::{Choice, Layouts};
 pub(crate) use needs::Needs;
@@ -22,6 +22,5 @@ pub(crate) use problem::Problem;
 pub use reach::Access;
 pub(crate) use required::required;
 pub(crate) use rules::Rules;
-pub(crate) use shrink::shrink;
 pub(crate) use verify::{Judgement, judge, verify};
 pub use verify::{Verdict, Violation, ViolationKind};

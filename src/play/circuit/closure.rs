@@ -155,6 +155,18 @@ impl<'a> Closure<'a> {
         &self.trail[..self.len]
     }
 
+    /// The nodes reached, in the order that they were.
+    pub fn nodes_in_order(&self) -> Vec<NodeId> {
+        let mut ranks = vec![0; self.missing.len()];
+        self.trail().iter().enumerate().for_each(|(rank, &gate)| ranks[gate] = rank);
+        let mut nodes: Vec<_> =
+            NodeId::all(self.board.world.nodes.len()).filter(|&node| self.reaches_node(node)).collect();
+        nodes.sort_by_key(|&node| {
+            self.board.map.places_of(node).map(|place| ranks[self.circuit.places[place]]).max()
+        });
+        nodes
+    }
+
     pub fn since(&self, mark: Mark) -> &[Gate] {
         &self.trail[mark.trail..self.len]
     }

@@ -107,6 +107,12 @@ pub(crate) struct Circuit {
 }
 
 impl Circuit {
+    /// The gate of the door that a payment opens.
+    #[inline]
+    pub fn door_of(&self, payment: usize) -> Gate {
+        self.doors[self.payments[payment].door].gate
+    }
+
     /// What a `Test` gate reads.
     pub fn reads_of(&self, test: Gate) -> &[Leaf] {
         &self.tests[self.tests.partition_point(|&(gate, _)| gate < test)].1

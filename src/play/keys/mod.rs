@@ -9,8 +9,10 @@
 //! - a ring that has on offer all that it could have, whatever else is opened, can be settled first;
 //! - of two pockets alike in every way, opening either is the same.
 
+mod certain;
 mod rings;
 
+pub(crate) use certain::open_certain_doors;
 pub(crate) use rings::Rings;
 
 use encodings::Unknown;
@@ -122,6 +124,15 @@ impl<'a, 'c> Keys<'a, 'c> {
         })
     }
 
+    /// Makes these payments, whether or not they could be made, and then any that can, until a terminal state.
+    pub fn run_out(&mut self, forced: &[usize]) {
+        forced.iter().for_each(|&payment| self.pay(payment));
+        let payments = self.closure.board.circuit.payments.len();
+        while let Some(payment) = (0..payments).find(|&payment| self.can_pay(payment)) {
+            self.pay(payment);
+        }
+    }
+
     /// Looks for a payment in one of `careful` that turns a winnable state into one that is not, and names
     /// that key. This is then left just after the payment.
     pub fn find_fatal_payment(&mut self, careful: &[ItemId]) -> Result<Option<ItemId>, Unknown> {
@@ -211,9 +222,9 @@ impl<'a, 'c> Keys<'a, 'c> {
         self.closure.gained[key] - self.spent.0[key]
     }
 
+    #[inline]
     fn door_of(&self, payment: usize) -> Gate {
-        let circuit = &self.closure.board.circuit;
-        circuit.doors[circuit.payments[payment].door].gate
+        self.closure.board.circuit.door_of(payment)
     }
 
     fn pay(&mut self, payment: usize) {
@@ -320,13 +331,10 @@ impl<'a, 'c> Keys<'a, 'c> {
 
     /// Whether no other payment of the ring can become possible until one of `payable` is made.
     fn is_ripe(&self, ring: &Ring, payable: &[usize]) -> bool {
-        let set = |has: &dyn Fn(usize) -> bool| {
-            ring.payments.iter().rev().fold(0, |set, &payment| set << 1 | u64::from(has(payment)))
-        };
-        let offers = || ring.offers.get(&set(&|payment| self.made[payment / 64] >> (payment % 64) & 1 == 1));
+        let made = || ring.set(|payment| self.made[payment / 64] >> (payment % 64) & 1 == 1);
+        let row = || ring.row_of.get(&made()).and_then(|&row| ring.rows.get(row));
         self.closed(ring).count() == payable.len()
-            || (self.is_fresh
-                && offers().is_some_and(|offers| offers & !set(&|payment| payable.contains(&payment)) == 0))
+            || (self.is_fresh && row().is_some_and(|row| row.offers.count_ones() as usize == payable.len()))
     }
 
     fn pair_twins(&mut self, quest: &Quest) {

@@ -1,10 +1,12 @@
 //! What is known of a world's doors before anything is placed.
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use crate::play::board::Board;
 use crate::play::circuit::{Closure, GateKind, Undecided};
 use crate::play::map::EdgeKind;
+use crate::play::referee::{Cost, add_costs};
 use crate::world::{Content, ExprId, ItemId, Purse, SpotId};
 
 /// The most sets of open doors to tabulate for one ring.
@@ -14,9 +16,25 @@ const TABLE_LIMIT: usize = 2048;
 #[derive(Debug, Default)]
 pub(crate) struct Ring {
     pub payments: Vec<usize>,
-    /// From the payments made to those that could be on offer next, were every item and every other door
-    /// the player's. Both are sets of positions in `payments`.
-    pub offers: FxHashMap<u64, u64>,
+    /// The sets of payments that could be made, were every item and every other door the player's, fewest first.
+    pub rows: Vec<Row>,
+    /// By the payments made.
+    pub row_of: FxHashMap<u64, usize>,
+    /// Whether `rows` has them all.
+    pub is_tabulated: bool,
+}
+
+/// A state of a ring. Its sets of payments have a bit for each position in the ring's list.
+#[derive(Debug)]
+pub(crate) struct Row {
+    pub made: u64,
+    /// The payments of the doors that are open, and those on offer next.
+    pub open: u64,
+    pub offers: u64,
+    pub spent: Cost,
+    /// The spots within reach, and the rows after one more payment.
+    pub spots: FixedBitSet,
+    pub next: Vec<usize>,
 }
 
 /// A door with nothing behind it but a few spots. Two with equal `shape` and equal contents are twins.
@@ -29,6 +47,8 @@ pub(crate) struct Pocket {
 #[derive(Debug)]
 pub(crate) struct Rings {
     pub rings: Vec<Ring>,
+    /// By item: the ring that spends it.
+    pub of_key: Vec<Option<usize>>,
     /// By door.
     pub pockets: Vec<Option<Pocket>>,
 }
@@ -48,8 +68,15 @@ impl Rings {
             rings.resize_with(rings.len().max(ring + 1), Ring::default);
             rings[ring].payments.push(index);
         }
-        rings.iter_mut().filter(|ring| ring.payments.len() <= 64).for_each(|ring| ring.tabulate(board));
-        Self { rings, pockets: pockets(board) }
+        let mut closure = Closure::new(board, &world.blank_placement(), Undecided::Helps);
+        ItemId::all(world.items.len()).for_each(|item| closure.gain(item, world.items[item].most));
+        rings
+            .iter_mut()
+            .filter(|ring| ring.payments.len() <= 64)
+            .for_each(|ring| ring.tabulate(closure.clone()));
+        let of_key =
+            (0..world.items.len()).map(|key| positions.get(&sets.find(circuit.doors.len() + key)).copied());
+        Self { rings, of_key: of_key.collect(), pockets: pockets(board) }
     }
 }
 
@@ -61,41 +88,53 @@ pub(crate) fn keys(cost: &[(Purse, i64)]) -> impl Iterator<Item = (ItemId, i64)>
 }
 
 impl Ring {
-    fn tabulate(&mut self, board: &Board) {
-        let (world, circuit) = (&board.world, &board.circuit);
-        let mut closure = Closure::new(board, &world.blank_placement(), Undecided::Helps);
-        ItemId::all(world.items.len()).for_each(|item| closure.gain(item, world.items[item].most));
-        let own = |fact| {
-            self.payments.iter().any(|&payment| circuit.doors[circuit.payments[payment].door].fact == fact)
-        };
+    /// The ring's payments that pass the test.
+    #[inline]
+    pub fn set(&self, has: impl Fn(usize) -> bool) -> u64 {
+        self.payments.iter().rev().fold(0, |set, &payment| set << 1 | u64::from(has(payment)))
+    }
+
+    #[inline]
+    pub fn members(&self, set: u64) -> impl Iterator<Item = usize> {
+        let rest = std::iter::successors(Some(set), |rest| Some(rest & rest.wrapping_sub(1)));
+        rest.take_while(|&rest| rest != 0).map(|rest| self.payments[rest.trailing_zeros() as usize])
+    }
+
+    /// `closure` has every item, and has yet to run.
+    fn tabulate(&mut self, mut closure: Closure) {
+        let (world, circuit) = (&closure.board.world, &closure.board.circuit);
         // A game in progress may have any other spot or lock behind it.
         for (fact, &gate) in circuit.established.iter().enumerate() {
-            if circuit.kinds[gate] == GateKind::Established(fact) && !own(fact) {
+            let is_own = self.payments.iter().any(|&payment| circuit.door_of(payment) == gate);
+            if circuit.kinds[gate] == GateKind::Established(fact) && !is_own {
                 closure.switch_on(gate);
             }
         }
-        self.add_row(&mut closure, &vec![Content::Empty; world.spots.len()], 0);
-    }
-
-    fn add_row(&mut self, closure: &mut Closure, nothing: &[Content], made: u64) {
-        if self.offers.len() >= TABLE_LIMIT || self.offers.contains_key(&made) {
-            return;
-        }
-        let circuit = &closure.board.circuit;
-        closure.run(nothing);
-        let gates = |payment: usize| {
-            (circuit.payments[payment].offer, circuit.doors[circuit.payments[payment].door].gate)
-        };
-        let offered: Vec<_> = (self.payments.iter().map(|&payment| gates(payment)).enumerate())
-            .filter(|&(_, (offer, door))| closure.is_on(offer) && !closure.is_on(door))
-            .collect();
-        self.offers.insert(made, offered.iter().fold(0, |set, (position, _)| set | 1 << position));
-        for (position, (_, door)) in offered {
+        let nothing = vec![Content::Empty; world.spots.len()];
+        closure.run(&nothing);
+        let mut queue = vec![0];
+        self.row_of.insert(0, 0);
+        while let Some(&made) = queue.get(self.rows.len()).filter(|_| self.rows.len() < TABLE_LIMIT) {
             let mark = closure.mark();
-            closure.switch_on(door);
-            self.add_row(closure, nothing, made | 1 << position);
+            self.members(made).for_each(|payment| closure.switch_on(circuit.door_of(payment)));
+            closure.run(&nothing);
+            let open = self.set(|payment| closure.is_on(circuit.door_of(payment)));
+            let offers = self.set(|payment| closure.is_on(circuit.payments[payment].offer)) & !open;
+            let spent = self
+                .members(made)
+                .fold(Cost::new(), |all, payment| add_costs(&all, &circuit.payments[payment].cost));
+            let after = (0..u64::BITS).filter(|bit| offers >> bit & 1 == 1).map(|bit| made | 1 << bit);
+            let next = after.map(|after| {
+                *self.row_of.entry(after).or_insert_with(|| {
+                    queue.push(after);
+                    queue.len() - 1
+                })
+            });
+            let next = next.collect();
+            self.rows.push(Row { made, open, offers, spent, spots: closure.reached(), next });
             closure.undo(mark);
         }
+        self.is_tabulated = queue.len() == self.rows.len();
     }
 }
 

@@ -398,6 +398,9 @@ impl Search<'_> {
         if let Some((edge, way)) = hop {
             let step = board.map.edges[edge].step;
             self.terms.referee.apply(&mut state, step, &self.tariff.ways[way].other, content).then_some(())?;
+            if self.terms.is_dry && matches!(board.map.edges[edge].kind, EdgeKind::Collect(_)) {
+                self.set_anchor(&mut state, place, levels.minus(paid));
+            }
         }
         // Having been to a node that nothing asks about must not set two states apart.
         state.marks.set(board.world.visited(state.node), board.hazards.is_read(&board.world, state.node));
@@ -510,35 +513,33 @@ impl Search<'_> {
         Ok(Some(blame))
     }
 
+    fn can_collect(&mut self, position: &mut Position, sight: &Sight, spot: SpotId) -> Result<bool, Unknown> {
+        let content = self.terms.referee.placement.contents[spot];
+        for &edge in self.board.map.establishing.get(spot.index()) {
+            for (label, way) in self.approaches(position, sight, edge) {
+                let (at, hop) = (&sight.out.labels[label], Some((edge, way)));
+                if (!self.risky[spot.index()]
+                    || self.state_at(&position.state, at.place, at.levels, hop, content).is_some())
+                    && self.permit(position, sight, label, hop, false)?.is_some()
+                {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
     /// Adds what the position has or can get in one step to the surveys, if they are kept.
     fn survey(&mut self, position: &mut Position, sights: &[Option<Sight>; 2]) -> Result<(), Unknown> {
         let Some(mut surveys) = self.surveys.take() else { return Ok(()) };
-        let (world, map) = (&self.board.world, &self.board.map);
+        let world = &self.board.world;
         for sight in sights.iter().flatten() {
             let survey = &mut surveys[usize::from(sight.tier == Tier::Hopeful || !position.blame.is_empty())];
-            for spot in SpotId::all(world.spots.len()) {
-                let is_open = !survey.has(Target::Spot(spot)) && !self.terms.skipped[spot.index()];
-                let is_done = position.state.marks[spot.index()];
-                let can_take = |&edge: &EdgeId| {
-                    let content = self.terms.referee.placement.contents[spot];
-                    self.approaches(position, sight, edge).into_iter().any(|(label, way)| {
-                        let label = &sight.out.labels[label];
-                        !self.risky[spot.index()]
-                            || self
-                                .state_at(
-                                    &position.state,
-                                    label.place,
-                                    label.levels,
-                                    Some((edge, way)),
-                                    content,
-                                )
-                                .is_some()
-                    })
-                };
-                if is_open {
+            for spot in SpotId::all(world.spots.len()).filter(|spot| !self.terms.skipped[spot.index()]) {
+                if !survey.has(Target::Spot(spot)) {
                     survey.insert(
                         Target::Spot(spot),
-                        is_done || map.establishing.get(spot.index()).iter().any(can_take),
+                        position.state.marks[spot.index()] || self.can_collect(position, sight, spot)?,
                     );
                 }
             }

@@ -73,6 +73,8 @@ struct Terms<'a> {
     least: &'a State,
     /// By spot: plenty of what it refills.
     refills: &'a [Levels],
+    /// Whether the one-time refills may all have been used up already.
+    is_dry: bool,
 }
 
 struct Search<'a> {

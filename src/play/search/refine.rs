@@ -21,6 +21,7 @@ pub(crate) struct Hunt<'a> {
     start: State,
     skipped: FixedBitSet,
     refills: Vec<Levels>,
+    is_dry: bool,
     /// The facts of the position that got furthest in the last search.
     pub furthest: FixedBitSet,
 }
@@ -49,12 +50,60 @@ impl<'a> Hunt<'a> {
             .zip(&index.spot_refills)
             .map(|(content, &own)| content.item().map_or(own, |item| own.max(index.item_refills[item])));
         let (start, furthest) = (referee.start(progress), board.world.no_facts());
-        Self { board, referee, progress, effort, start, skipped, refills: refills.collect(), furthest }
+        Self {
+            board,
+            referee,
+            progress,
+            effort,
+            start,
+            skipped,
+            refills: refills.collect(),
+            is_dry: false,
+            furthest,
+        }
+    }
+
+    pub fn starting_from(self, start: State) -> Self {
+        Self { start, ..self }
+    }
+
+    /// For a player who has used up every one-time refill and has as little left as they can have where they stand.
+    pub fn at_worst(mut self) -> Self {
+        let (world, map, node) = (&self.board.world, &self.board.map, self.start.node);
+        let place = map.place(node, 0);
+        let stays = map.exits.get(place.index()).iter().chain(self.board.index().spots_at.get(place.index()));
+        let can_spend_here =
+            stays.map(|&id| &map.edges[id]).any(|edge| edge.to == place && map.exprs.spends(edge.needs));
+        let arrivals = map.entrances.get(place.index()).iter().map(|&id| map.edges[id].refill);
+        let refill = arrivals.reduce(Levels::min).filter(|_| !can_spend_here).unwrap_or(Levels::ZERO);
+        for (&id, refill) in map.roles.walked.iter().zip(refill.0) {
+            let least = world.resources[id].range.low + i64::from(refill);
+            self.start.levels[id] = self.start.levels[id].min(least);
+        }
+        Self { is_dry: true, ..self }
+    }
+
+    /// Whether a real search meets the quest at once. A no proves nothing.
+    pub fn surely_can(&self, quest: &Quest) -> Result<bool, Unknown> {
+        Ok(Search::new(self.terms(quest, Tier::Real, &self.board.hazards.pinned))
+            .run(self.start.clone())?
+            .is_some())
     }
 
     fn terms<'t>(&'t self, quest: &'t Quest, tier: Tier, tracked: &'t FixedBitSet) -> Terms<'t> {
         let Self { board, referee, effort, start, skipped, refills, .. } = self;
-        Terms { board, referee: *referee, effort, quest, tier, tracked, skipped, least: start, refills }
+        Terms {
+            board,
+            referee: *referee,
+            effort,
+            quest,
+            tier,
+            tracked,
+            skipped,
+            least: start,
+            refills,
+            is_dry: self.is_dry,
+        }
     }
 
     /// Whether the two tiers could differ.

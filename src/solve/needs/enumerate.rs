@@ -6,7 +6,7 @@
 use encodings::Unknown;
 
 use super::{Counts, Needs, copies_between, counts_of};
-use crate::solve::shrink::shrink;
+use crate::solve::shrink;
 
 fn is_within(small: &[u32], large: &[u32]) -> bool {
     small.iter().zip(large).fold(true, |all, (small, large)| all & (small <= large))

@@ -8,7 +8,7 @@ use encodings::{Bool, Int, Unknown};
 use super::{Counts, Needs, copies_between, counts_of};
 use crate::play::{Effort, Gate, Trial};
 use crate::solve::encoding::{Encoding, Kind};
-use crate::solve::shrink::shrink;
+use crate::solve::shrink;
 
 impl<'a> Needs<'a> {
     /// Up to `most` minimal sets, `by_size` or in any order.

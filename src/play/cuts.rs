@@ -1,0 +1,201 @@
+//! Proves `no softlock at` without listing states, in a world where more is never worse.
+//!
+//! The start is safe if the game can be won from it with empty resources and no one-time refill. A node is safe if
+//! every player who gets there can go on, as badly off, to a node already shown safe, or win. Inventories are dealt
+//! with in boxes: a small *kit* that gets away covers every inventory that holds it, and each other one lacks some
+//! part of that kit. A box is done with when no player within it can get to the node at all.
+
+use encodings::Unknown;
+use fixedbitset::FixedBitSet;
+
+use super::board::Board;
+use super::effort::Effort;
+use super::quest::{Quest, Target, Trap};
+use super::referee::{FRESH, Progress, Referee};
+use super::search::Hunt;
+use super::shrink::shrink;
+use super::trial::Trial;
+use crate::world::{Content, ItemId, NodeId, Placement, SpotId};
+
+/// By item of [`Cuts::items`].
+type Counts = Vec<u32>;
+
+pub(crate) enum Finding {
+    Safe,
+    Trap(Trap),
+    Unproved,
+}
+
+struct Cuts<'a> {
+    board: &'a Board,
+    placement: &'a Placement,
+    effort: &'a Effort<'a>,
+    /// The useful items of the placement, and the spots that hold each.
+    items: Vec<(ItemId, Vec<SpotId>)>,
+    safe: Vec<NodeId>,
+}
+
+/// `guarded` pairs constraints with their nodes.
+pub(crate) fn check_cuts(
+    board: &Board,
+    placement: &Placement,
+    guarded: &[(usize, &FixedBitSet)],
+    effort: &Effort,
+) -> Result<Finding, Unknown> {
+    let world = &board.world;
+    if !board.hazards.negated.is_clear() || !world.variables.is_empty() || !board.spends_only(|_| false) {
+        return Ok(Finding::Unproved);
+    }
+    let mut holders = vec![Vec::new(); world.items.len()];
+    SpotId::all(world.spots.len()).for_each(|spot| {
+        placement.contents[spot].item().into_iter().for_each(|item| holders[item].push(spot))
+    });
+    let items = ItemId::all(holders.len())
+        .zip(holders)
+        .filter(|(item, spots)| board.hazards.useful[*item] && !spots.is_empty());
+    let mut cuts = Cuts { board, placement, effort, items: items.collect(), safe: Vec::new() };
+    if !cuts.gets_away(world.start, &[])? {
+        return Ok(Finding::Unproved);
+    }
+    cuts.safe.push(world.start);
+    // Nearer nodes first, so that the way to a safe one is short.
+    let bound = Trial::new(board, placement, &FRESH, effort).upper_bound();
+    let mut finding = Finding::Safe;
+    for node in bound.nodes_in_order().into_iter().filter(|&node| node != world.start) {
+        let Some(&(constraint, _)) = guarded.iter().find(|(_, nodes)| nodes[node.index()]) else { continue };
+        match cuts.suspect(node)? {
+            None => cuts.safe.push(node),
+            Some(counts) => match cuts.strand(node, &counts, constraint)? {
+                Some(trap) => return Ok(Finding::Trap(trap)),
+                None => finding = Finding::Unproved,
+            },
+        }
+    }
+    Ok(finding)
+}
+
+impl Cuts<'_> {
+    /// The placement without the items that are held instead, and those.
+    fn split(
+        &self,
+        counts: &[u32],
+        is_held: impl Fn(usize) -> bool,
+        left: Content,
+    ) -> (Placement, Vec<(ItemId, u32)>) {
+        let (mut placement, mut held) = (self.placement.clone(), Vec::new());
+        for (index, (item, spots)) in self.items.iter().enumerate().filter(|&(index, _)| is_held(index)) {
+            spots.iter().for_each(|&spot| placement.contents[spot] = left);
+            held.push((*item, counts[index]));
+        }
+        (placement, held)
+    }
+
+    /// Whether any player at the node with at least these copies can get to safety. They may have found them anywhere.
+    fn gets_away(&self, node: NodeId, kit: &[usize]) -> Result<bool, Unknown> {
+        let counts = self.counts(kit);
+        let (placement, have) = self.split(&counts, |index| counts[index] > 0, Content::Empty);
+        let progress = Progress { have, at: Some(node), ..Progress::default() };
+        let hunt = Hunt::new(self.board, &placement, &progress, self.effort).at_worst();
+        let to_safety = Quest { stand: Some(self.safe.clone()), ..Quest::default() };
+        Ok((!self.safe.is_empty() && hunt.surely_can(&to_safety)?)
+            || hunt.surely_can(&Quest::of(&self.board.world, Target::Goal))?)
+    }
+
+    /// False only if no player who keeps within these counts gets to the node.
+    fn may_arrive(&self, node: NodeId, most: &[u32]) -> Result<bool, Unknown> {
+        let is_capped = |index: usize| (most[index] as usize) < self.items[index].1.len();
+        let (placement, mut held) = self.split(most, is_capped, Content::Undecided);
+        held.retain(|entry| entry.1 > 0);
+        let quest = Quest::of(&self.board.world, Target::Node(node));
+        let progress = Progress { have: held.clone(), ..Progress::default() };
+        Ok(quest.is_met(&Trial::new(self.board, &placement, &progress, self.effort).upper_bound())
+            && Hunt::new(self.board, &placement, &FRESH, self.effort).bound(&quest, &held, true)?.is_none())
+    }
+
+    fn counts(&self, copies: &[usize]) -> Counts {
+        let mut counts = vec![0; self.items.len()];
+        copies.iter().for_each(|&index| counts[index] += 1);
+        counts
+    }
+
+    /// Counts within which a player may get to the node and not away, if there are any.
+    fn suspect(&self, node: NodeId) -> Result<Option<Counts>, Unknown> {
+        let all: Counts = self.items.iter().map(|(_, spots)| spots.len() as u32).collect();
+        let (mut boxes, mut kits) = (vec![(vec![0; all.len()], all)], Vec::<Counts>::new());
+        if self.gets_away(node, &[])? {
+            return Ok(None);
+        }
+        while let Some((mut low, high)) = boxes.pop() {
+            if !self.may_arrive(node, &high)? {
+                continue;
+            }
+            let fits = |kit: &Counts| kit.iter().zip(&high).all(|(kit, high)| kit <= high);
+            if !kits.iter().any(fits) {
+                let copies = |counts: &mut dyn Iterator<Item = u32>| -> Vec<usize> {
+                    counts
+                        .enumerate()
+                        .flat_map(|(index, count)| std::iter::repeat_n(index, count as usize))
+                        .collect()
+                };
+                // What the box has anyway comes first, as a kit of that alone leaves nothing to split on.
+                let mut held = copies(&mut low.iter().copied());
+                held.extend(copies(&mut high.iter().zip(&low).map(|(high, low)| high - low)));
+                if !self.gets_away(node, &held)? {
+                    return Ok(Some(high));
+                }
+                let kit = shrink(&mut Vec::new(), &held, &mut |kit| self.gets_away(node, kit))?;
+                // Holding one copy hides the others, so a part of what gets away need not.
+                kits.push(self.counts(if self.gets_away(node, &kit)? { &kit } else { &held }));
+            }
+            let excess = |kit: &&Counts| kit.iter().zip(&low).filter(|(kit, low)| kit > low).count();
+            let Some(kit) = kits.iter().filter(|kit| fits(kit)).min_by_key(excess) else { continue };
+            for (index, &count) in kit.iter().enumerate() {
+                if count > low[index] {
+                    let mut lacking = high.clone();
+                    lacking[index] = count - 1;
+                    boxes.push((low.clone(), lacking));
+                    low[index] = count;
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// A play that gets to the node with as little as it can, within these counts, if that strands the player.
+    fn strand(&self, node: NodeId, most: &[u32], constraint: usize) -> Result<Option<Trap>, Unknown> {
+        let (board, world) = (self.board, &self.board.world);
+        let quest = Quest::of(world, Target::Node(node));
+        let spots: Vec<SpotId> = self
+            .items
+            .iter()
+            .zip(most)
+            .filter(|(_, most)| **most > 0)
+            .flat_map(|(item, _)| item.1.clone())
+            .collect();
+        let taking = |taken: &[SpotId]| {
+            let skip = self.items.iter().flat_map(|item| &item.1).filter(|spot| !taken.contains(spot));
+            Progress { skip: skip.copied().collect(), ..Progress::default() }
+        };
+        let mut arrives = |taken: &[SpotId]| {
+            Hunt::new(board, self.placement, &taking(taken), self.effort).surely_can(&quest)
+        };
+        if !arrives(&spots)? {
+            return Ok(None);
+        }
+        let progress = taking(&shrink(&mut Vec::new(), &spots, &mut arrives)?);
+        let Some(play) = Hunt::new(board, self.placement, &progress, self.effort).play(&quest)? else {
+            return Ok(None);
+        };
+        let referee = Referee { world, placement: self.placement };
+        // The player must not have won on the way.
+        let mut state = referee.start(&FRESH);
+        for turn in &play {
+            if referee.holds(&state, world.goal) || !referee.take(&mut state, turn) {
+                return Ok(None);
+            }
+        }
+        let mut hunt = Hunt::new(board, self.placement, &FRESH, self.effort).starting_from(state);
+        let is_stranded = !hunt.can(&Quest::of(world, Target::Goal))?;
+        Ok(is_stranded.then_some(Trap { constraint, play, reached: hunt.furthest }))
+    }
+}
