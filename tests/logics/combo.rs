@@ -1,0 +1,35 @@
+//! The two games as one.
+
+use serde_json::{Value, json};
+
+use crate::support::{Shipped, each};
+
+#[test]
+fn it_has_all_of_both_games() {
+    let list = |path| Shipped::load(path).ask(json!({"query": "list"}));
+    let combo = list("combo.rado");
+    let games = [("Hyrule", list("alttp/main.rado")), ("Zebes", list("super-metroid/main.rado"))];
+    let id = |entry: &Value| entry["id"].as_str().unwrap().to_owned();
+    for kind in ["locations", "items", "settings", "presets"] {
+        let apart = games
+            .iter()
+            .flat_map(|(region, game)| each(&game[kind]).map(move |entry| format!("{region}.{}", id(entry))));
+        assert_eq!(each(&combo[kind]).map(id).collect::<Vec<_>>(), apart.collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn each_game_can_hold_what_the_other_needs() {
+    // The boots knock the ball off the library's shelf, and the ball rolls to the first Missile.
+    let items = json!({
+        "Zebes.Brinstar.Blue.MorphBallRoom.MorphBall": "Hyrule.PegasusBoots",
+        "Hyrule.Cave.Library.Shelf": "Zebes.MorphBall",
+    });
+    let combo = Shipped::load("combo.rado");
+    let target = "Zebes.Brinstar.Blue.ConstructionZone.FirstMissile";
+    let status = |items| {
+        combo.ask(json!({"query": "reach", "placement": {"items": items}}))["locations"][target].clone()
+    };
+    assert_eq!(status(items), "reachable");
+    assert_eq!(status(json!({"Hyrule.Cave.Library.Shelf": "Zebes.MorphBall"})), "blocked");
+}

@@ -1,0 +1,5 @@
+//! The games in `logics/`, checked against what their players know.
+
+mod combo;
+mod super_metroid;
+mod support;
