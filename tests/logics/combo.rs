@@ -27,8 +27,13 @@ fn each_game_can_hold_what_the_other_needs() {
     });
     let combo = Shipped::load("combo.rado");
     let target = "Zebes.Brinstar.Blue.ConstructionZone.FirstMissile";
+    // The dungeons' own keys play no part.
+    let list = combo.ask(json!({"query": "list"}));
+    let skip: Vec<_> =
+        each(&list["locations"]).filter(|spot| spot["fixed"].is_string()).map(|spot| &spot["id"]).collect();
     let status = |items| {
-        combo.ask(json!({"query": "reach", "placement": {"items": items}}))["locations"][target].clone()
+        combo.ask(json!({"query": "reach", "placement": {"items": items}, "skip": skip}))["locations"][target]
+            .clone()
     };
     assert_eq!(status(items), "reachable");
     assert_eq!(status(json!({"Hyrule.Cave.Library.Shelf": "Zebes.MorphBall"})), "blocked");

@@ -88,26 +88,25 @@ fn space_jump_behind_draygon_is_a_gamble() {
 }
 
 #[test]
-fn saving_below_red_tower_strands_a_player_who_left_ice_beam_above() {
-    // The opening of a game, up to the first Power Bombs at the top of the tower.
-    let game = zebes().with("override goal PowerBomb");
-    let verify = |ice_beam: &str| {
-        let items = json!({
-            "Morphing Ball": "MorphBall",
-            "Missile (blue Brinstar bottom)": "SuperMissile",
-            "Bomb": "Bombs",
-            ice_beam: "IceBeam",
-            "Power Bomb (red Brinstar spike room)": "PowerBomb",
-        });
-        let verdict = game
-            .ask(json!({"query": "verify", "settings": {"safe_saves": true}, "placement": {"items": items}}));
-        assert_eq!(verdict["completable"], true);
-        verdict
+fn the_save_atop_red_tower_strands_samus_unless_power_bombs_are_at_hand() {
+    let game = zebes();
+    let original = game.ask(json!({"query": "list", "settings": {"layout": "Original"}}));
+    let mut items: Value = each(&original["locations"])
+        .map(|spot| (spot["id"].as_str().unwrap(), spot["fixed"].clone()))
+        .collect();
+    let verify = |items: &Value, safe_saves: bool| {
+        let settings = json!({"gambles": true, "safe_saves": safe_saves});
+        game.ask(json!({"query": "verify", "presets": ["Regular"], "settings": settings, "placement": {"items": items}}))
     };
-    let above = verify("Energy Tank, Terminator");
-    let stranding = &violation(&above, "softlock").unwrap()["play"];
-    assert_eq!(each(stranding).last().unwrap()["to"], "Norfair.BusinessCenter");
-    assert_eq!(violation(&verify("Energy Tank (Hi-Jump Boots)"), "softlock"), None);
+    assert_eq!(verify(&items, true)["valid"], true);
+
+    // Now the Power Bombs are behind a Power Bomb wall, and Crocomire guards the first pack.
+    items["Brinstar.Red.Caterpillar.AlphaPowerBomb"] = json!("Missile");
+    items["Brinstar.Red.Caterpillar.AlphaMissile"] = json!("PowerBomb");
+    assert_eq!(verify(&items, false)["valid"], true);
+    let verdict = verify(&items, true);
+    let stranding = &violation(&verdict, "softlock").unwrap()["play"];
+    assert_eq!(each(stranding).last().unwrap()["to"], "Brinstar.Red.Caterpillar");
 }
 
 #[test]
