@@ -14,7 +14,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -143,16 +142,15 @@ class Comparison:
             sys.exit(f"{self.name}: Rado and clingo differ on {json.dumps(request)[:200]}")
 
     def process(self) -> Iterator[Row]:
-        """Wall time from spawn to exit. The peak includes what this script held at the spawn."""
+        """CPU time from spawn to exit, like the peer's. The peak includes what this script held at the spawn."""
         times, peaks = [], []
         quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
         for seed in range(21):
             command = [str(self.options.rado), "generate", str(self.logic), "--seed", str(seed)]
-            began = time.perf_counter()
             _, status, usage = os.wait4(
                 os.posix_spawn(command[0], command, os.environ, file_actions=quiet), 0
             )
-            times.append(1000 * (time.perf_counter() - began))
+            times.append(1000 * (usage.ru_utime + usage.ru_stime))
             peaks.append(usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
             if status:
                 sys.exit(f"{' '.join(command)} failed")
