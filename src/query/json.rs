@@ -20,12 +20,10 @@ pub(super) struct Fields<'a> {
 impl<'a> Fields<'a> {
     /// Reads a whole text, which is `what`.
     pub fn parse(text: &'a str, what: &str) -> Result<Self> {
-        match serde_json::from_str(text.trim_start_matches('\u{feff}')) {
+        let text = text.trim_start_matches('\u{feff}');
+        match serde_json::from_str(text) {
             Ok(object) => Self::of(object, what),
-            Err(error) if text.contains(['“', '”']) => {
-                invalid!("{what} is not JSON: {error}; if curly quotes stand for `\"`, make them straight")
-            }
-            Err(error) => invalid!("{what} is not JSON: {error}"),
+            Err(error) => invalid!("{what} is not JSON: {error}{}", likely_slip(text, &error)),
         }
     }
 
@@ -78,6 +76,21 @@ impl<'a> Fields<'a> {
             Some((key, _)) => Err(QueryError::no_such("field", key, self.known.into_iter())),
             None => Ok(()),
         }
+    }
+}
+
+/// A hint at the cause of a syntax error, where the parser's own words hide it.
+fn likely_slip(text: &str, error: &serde_json::Error) -> &'static str {
+    let lines_before: usize =
+        text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let (before, after) =
+        text.split_at(text.floor_char_boundary(lines_before + error.column().saturating_sub(1)));
+    if after.starts_with(['}', ']']) && before.trim_end().ends_with(',') {
+        "; remove the trailing comma"
+    } else if after.starts_with(['“', '”', '‘', '’']) {
+        "; replace the curly quotes with `\"`"
+    } else {
+        ""
     }
 }
 
