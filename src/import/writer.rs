@@ -20,6 +20,12 @@ pub(super) fn head(name: &str, display: &str) -> String {
     format!("{name} {}", serde_json::Value::from(display))
 }
 
+/// The phrases, with `word` before all but the first, so that a line can break before it.
+pub(super) fn joined(word: &str, phrases: impl IntoIterator<Item = String>) -> impl Iterator<Item = String> {
+    let phrases = phrases.into_iter().enumerate();
+    phrases.map(move |(index, phrase)| if index == 0 { phrase } else { format!("{word} {phrase}") })
+}
+
 impl Writer {
     pub fn finish(self) -> String {
         self.text
@@ -62,8 +68,13 @@ impl Writer {
 
     pub fn block(&mut self, opening: impl Display, body: impl FnOnce(&mut Self)) {
         self.line(format_args!("{opening} {{"));
+        let empty = self.text.len();
         self.indented(body);
-        self.line("}");
+        if self.text.len() == empty {
+            self.text.replace_range(empty - " {\n".len().., "\n");
+        } else {
+            self.line("}");
+        }
     }
 
     /// A statement with a `needs`, which is left out if it always holds.

@@ -184,9 +184,16 @@ impl<'a> Game<'a> {
 
     fn add_templates(&mut self) -> Result<()> {
         let input = self.input;
-        for (key, template) in &input.header.resource_database.requirement_template {
-            let needs =
-                self.resolve(&template.requirement).map_err(input.in_header(format!("template {key:?}")))?;
+        let (templates, changed) =
+            (&input.header.resource_database.requirement_template, &input.setup.templates);
+        let check = |key: &String| find(templates, "template", key).map(drop);
+        changed.keys().try_for_each(check).map_err(input.in_setup("templates"))?;
+        for (key, template) in templates {
+            let place = format!("template {key:?}");
+            let needs = match changed.get(key) {
+                Some(requirement) => self.resolve(requirement).map_err(input.in_setup(place))?,
+                None => self.resolve(&template.requirement).map_err(input.in_header(place))?,
+            };
             self.add_rule(key.clone(), template.display_name.clone(), needs);
         }
         Ok(())
@@ -200,11 +207,8 @@ impl<'a> Game<'a> {
                     let needs = requirement.map_or(Ok(Needs::constant(true)), |needs| self.resolve(needs));
                     let needs = needs.map_err(input.in_header(format!("dock weakness {name:?}")))?;
                     let title = format!("{verb} {name}");
-                    Ok(if needs.truth().is_some() {
-                        needs
-                    } else {
-                        self.add_rule(title.clone(), title, needs)
-                    })
+                    let is_plain = matches!(needs, Needs::Leaf(_)) || needs.truth().is_some();
+                    Ok(if is_plain { needs } else { self.add_rule(title.clone(), title, needs) })
                 };
                 let opening = named("Open", Some(&weakness.requirement))?;
                 let breaking = named("Unlock", weakness.lock.as_ref().map(|lock| &lock.requirement))?;

@@ -14,6 +14,8 @@ pub(super) struct Setup {
     pub resources: Held,
     pub energy: Energy,
     pub damage: Damage,
+    #[serde(default)]
+    pub templates: Table<Requirement>,
     pub dock_targets: Table<String>,
     pub dock_weaknesses: Table<WeaknessName>,
     pub configurable_nodes: Table<Requirement>,

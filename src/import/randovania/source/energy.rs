@@ -6,7 +6,7 @@ use super::super::rates::{Hits, Ladder};
 use super::super::totals::Charge;
 use super::Source;
 use crate::import::Result;
-use crate::import::writer::{Writer, head};
+use crate::import::writer::{Writer, head, joined};
 
 const PARTS_PER_TANK: i64 = 4;
 
@@ -114,11 +114,12 @@ impl Source<'_> {
         Ok(Some(format!("refill Energy{amount}")))
     }
 
+    /// The phrases of an `if` expression.
     fn ladder(&self, ladder: &Ladder) -> impl Iterator<Item = String> {
         let rows = ladder.rows.iter().map(|(items, value)| {
             let held = items.iter().map(|&(item, amount)| self.has(Counted::Item(item), amount, false));
-            format!("if {} then {value} else", held.collect::<Vec<_>>().join(" and "))
+            format!("if {} then {value}", held.collect::<Vec<_>>().join(" and "))
         });
-        rows.chain([ladder.otherwise.to_string()])
+        joined("else", rows.chain([ladder.otherwise.to_string()]))
     }
 }

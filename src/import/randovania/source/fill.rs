@@ -2,7 +2,7 @@
 
 use super::super::input::find;
 use super::super::schema::{Category, NodeType};
-use super::super::setup::Confined;
+use super::super::setup::{Confined, Pickup};
 use super::super::sites::Site;
 use super::Source;
 use crate::import::Result;
@@ -11,7 +11,7 @@ use crate::import::writer::Writer;
 impl Source<'_> {
     pub(super) fn write_fill(&self, out: &mut Writer) -> Result<()> {
         let (input, fill) = (self.game.input, &self.game.input.setup.fill);
-        let (copies, room) = (self.copies(false), self.locations().count() as u64);
+        let (copies, room) = (self.copies(|_| true), self.locations().count());
         if copies > room {
             return Err(input.in_setup("pickups")(format!("{copies} copies do not fit in {room} locations")));
         }
@@ -26,22 +26,25 @@ impl Source<'_> {
         for group in &fill.preplace {
             self.write_group(out, group).map_err(input.in_setup("fill.preplace"))?;
         }
-        for (category, other) in [(Category::Major, "#minor"), (Category::Minor, "#major")] {
-            let tag = location_tag(category);
-            if input.setup.pickups.values().any(|pickup| pickup.category != category && pickup.copies > 0)
-                && self.locations().any(|site| self.tags(site).any(|own| own == tag))
+        // Like Randovania, this lets a category spill over if it has too few locations of its own.
+        for (category, other) in [(Category::Major, Category::Minor), (Category::Minor, Category::Major)] {
+            let is_fixed = |name: &&String| input.setup.pickups[*name].category == category;
+            let copies = self.copies(|pickup| pickup.category == category);
+            let open = copies.saturating_sub(fill.fixed.values().filter(is_fixed).count());
+            if (1..=self.tagged(location_tag(category))).contains(&open)
+                && self.tagged(location_tag(other)) > 0
             {
-                out.line(format_args!("forbid {other} in {tag}"));
+                let elsewhere = location_tag(other);
+                out.line(format_args!("forbid {} in {elsewhere}", pickup_tag(category)));
             }
         }
         for path in &fill.excluded {
             self.location(path).map_err(input.in_setup("fill.excluded"))?;
         }
-        let excluded =
-            self.locations().filter(|site| self.tags(site).any(|tag| tag == "#excluded")).count() as u64;
-        if excluded > 0 && self.copies(true) > 0 {
+        let (excluded, needed) = (self.tagged("#excluded"), self.copies(|pickup| pickup.progression));
+        if excluded > 0 && needed > 0 {
             out.section("Randovania puts only leftovers in excluded locations. This keeps out all that could be needed.");
-            out.line(format_args!("setting avoid_excluded: bool = {}", self.copies(true) + excluded <= room));
+            out.line(format_args!("setting avoid_excluded: bool = {}", needed + excluded <= room));
             out.line("if avoid_excluded { forbid #progression in #excluded }");
         }
         Ok(())
@@ -88,13 +91,18 @@ impl Source<'_> {
         self.game.sites.all.iter().filter(|site| site.node.node_type == NodeType::Pickup)
     }
 
-    fn copies(&self, only_progression: bool) -> u64 {
-        let pickups = self.game.input.setup.pickups.values();
-        pickups
-            .filter(|pickup| pickup.progression || !only_progression)
-            .map(|pickup| u64::from(pickup.copies))
-            .sum()
+    fn tagged(&self, tag: &str) -> usize {
+        self.locations().filter(|site| self.tags(site).any(|own| own == tag)).count()
     }
+
+    fn copies(&self, counts: impl Fn(&Pickup) -> bool) -> usize {
+        let pickups = self.game.input.setup.pickups.values().filter(|pickup| counts(pickup));
+        pickups.fold(0, |sum, pickup| sum.saturating_add(pickup.copies as usize))
+    }
+}
+
+pub(super) fn pickup_tag(category: Category) -> &'static str {
+    if category == Category::Major { "#major" } else { "#minor" }
 }
 
 fn location_tag(category: Category) -> &'static str {

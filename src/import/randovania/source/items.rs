@@ -1,10 +1,10 @@
 //! Pickups as items, and the game's items as rules over them.
 
 use super::super::inventory::{Gated, Holding, Share, Sum};
-use super::super::schema::Category;
+use super::fill::pickup_tag;
 use super::{Source, Text};
 use crate::import::Result;
-use crate::import::writer::{Writer, head, inline};
+use crate::import::writer::{Writer, head, inline, joined};
 
 impl Source<'_> {
     pub(super) fn write_pickups(&self, out: &mut Writer) -> Result<()> {
@@ -15,10 +15,9 @@ impl Source<'_> {
             if pickup.copies != 1 {
                 line += &format!(" * {}", pickup.copies);
             }
-            let category = if pickup.category == Category::Major { " #major" } else { " #minor" };
-            let tags =
-                [(true, category), (pickup.progression, " #progression"), (pickup.expansion, " #expansion")];
-            line.extend(tags.into_iter().filter_map(|(applies, tag)| applies.then_some(tag)));
+            line += &format!(" {}", pickup_tag(pickup.category));
+            line.extend(pickup.progression.then_some(" #progression"));
+            line.extend(pickup.expansion.then_some(" #expansion"));
             let refill = self.refill(index).map_err(self.game.input.in_setup(format!("pickup {name:?}")))?;
             line.extend(refill.map(|effect| format!(" {{ {effect} }}")));
             out.line(line);
@@ -40,12 +39,7 @@ impl Source<'_> {
             }
             let start = format!("rule {} =", head(&symbol.name, &item.long_name));
             if symbol.is_number {
-                let terms = self.terms(holding).into_iter().enumerate();
-                out.wrapped(
-                    &start,
-                    " ",
-                    terms.map(|(index, term)| if index == 0 { term } else { format!("+ {term}") }),
-                );
+                out.wrapped(&start, " ", joined("+", self.terms(holding)));
             } else if holding.same_as().is_none() {
                 let gated = holding
                     .gated
