@@ -33,7 +33,7 @@ def library(module: str) -> Any:
 
 
 def node_name(identifier: Any) -> str:
-    return "/".join([identifier.region, identifier.area, identifier.node])
+    return f"{identifier.region}/{identifier.area}/{identifier.node}"
 
 
 def requirement_json(requirement: Any) -> Json:
@@ -88,7 +88,9 @@ class World:
     def name_of(self, pickup: Any) -> str:
         """Its name, with a number if an earlier pickup has the same name and another effect."""
         names = itertools.chain([pickup.name], (f"{pickup.name} ({n})" for n in itertools.count(2)))
-        return next(name for name in names if effect_of(self.named.setdefault(name, pickup)) == effect_of(pickup))
+        return next(
+            name for name in names if effect_of(self.named.setdefault(name, pickup)) == effect_of(pickup)
+        )
 
     def placement(self) -> dict[str, str | None]:
         placed = {index: self.name_of(at.pickup) for index, at in self.patches.pickup_assignment.items()}
@@ -135,7 +137,11 @@ class World:
     def damage(self) -> Json:
         def row(reduction: Any) -> Json:
             item = reduction.inventory_item.short_name if reduction.inventory_item else None
-            return {"item": item, "quantity": reduction.item_quantity, "multiplier": reduction.damage_multiplier}
+            return {
+                "item": item,
+                "quantity": reduction.item_quantity,
+                "multiplier": reduction.damage_multiplier,
+            }
 
         reductions = self.resources.damage_reductions
         return {
@@ -167,14 +173,18 @@ class World:
                 names, value = {suit.short_name for suit in worn}, multiplier(worn)
                 implied = min((lower for fewer, lower in rows if fewer <= names), default=float("inf"))
                 if value > implied:
-                    sys.exit(f"error: holding {', '.join(sorted(names))} raises damage, which a setup cannot say")
+                    sys.exit(
+                        f"error: holding {', '.join(sorted(names))} raises damage, which a setup cannot say"
+                    )
                 if value < implied:
                     rows.append((names, value))
         return [{"items": sorted(names), "multiplier": value} for names, value in rows]
 
     def changed_templates(self) -> Json:
         stored = self.files["header.json"]["resource_database"]["requirement_template"]
-        now = {name: requirement_json(it.requirement) for name, it in self.resources.requirement_template.items()}
+        now = {
+            name: requirement_json(it.requirement) for name, it in self.resources.requirement_template.items()
+        }
         return {name: body for name, body in now.items() if body != stored[name]["requirement"]}
 
     def changed_docks(self) -> Json:
@@ -182,7 +192,10 @@ class World:
         targets, weaknesses = {}, {}
         for dock in self.nodes(library("game_description.db.dock_node").DockNode):
             name = node_name(dock.identifier)
-            target, weakness = self.patches.get_dock_connection_for(dock), self.patches.get_dock_weakness_for(dock)
+            target, weakness = (
+                self.patches.get_dock_connection_for(dock),
+                self.patches.get_dock_weakness_for(dock),
+            )
             if target != dock.default_connection:
                 targets[name] = node_name(target)
             if weakness is not dock.default_dock_weakness:
@@ -219,7 +232,9 @@ class World:
         return described
 
     def fill(self) -> Json:
-        pool = library("generator.pickup_pool.pool_creator").calculate_pool_results(self.configuration, self.game)
+        pool = library("generator.pickup_pool.pool_creator").calculate_pool_results(
+            self.configuration, self.game
+        )
         fixed = {self.locations[index]: self.name_of(pickup) for index, pickup in pool.assignment.items()}
         groups = []
 
@@ -236,7 +251,9 @@ class World:
         return {
             "fixed": fixed,
             "preplace": [group for group in groups if group["pickups"]],
-            "excluded": [name for index, name in self.locations.items() if index in available.excluded_indices],
+            "excluded": [
+                name for index, name in self.locations.items() if index in available.excluded_indices
+            ],
             "major_minor": available.randomization_mode.name == "MAJOR_MINOR_SPLIT",
         }
 
@@ -258,7 +275,9 @@ def find_preset(source: str) -> Path:
 def generate(preset_file: Path, seed: int) -> Any:
     """A preset leaves the start, doors and elevators to chance, so it takes a seed to settle them."""
     preset = library("layout.versioned_preset").VersionedPreset.from_file_sync(preset_file).get_preset()
-    parameters = library("layout.generator_parameters").GeneratorParameters(seed, spoiler=True, presets=[preset])
+    parameters = library("layout.generator_parameters").GeneratorParameters(
+        seed, spoiler=True, presets=[preset]
+    )
     generator = library("generator.generator")
     return asyncio.run(generator.generate_and_validate_description(parameters, None, False))
 
@@ -283,7 +302,7 @@ def main() -> None:
             layout = library("layout.layout_description").LayoutDescription.from_file(Path(options.source))
         else:
             layout = generate(find_preset(options.source), options.seed)
-    except Exception as error:  # Randovania's errors have no common class.
+    except Exception as error:  # noqa: BLE001 - Randovania's errors have no common class.
         sys.exit(f"error: {options.source}: {error}")
     if layout.world_count != 1:
         sys.exit(f"error: {options.source} is a multiworld seed, and a setup describes one world")

@@ -5,6 +5,7 @@
 mod commands;
 mod docs;
 mod files;
+mod import;
 mod names;
 mod replies;
 mod requests;
