@@ -134,6 +134,10 @@ impl<'a, 't> Trial<'a, 't> {
                 trace.play(homeward, if quest.goal { Ending::Goal } else { Ending::Anywhere })
             }
             None => {
+                let bound = self.upper_bound();
+                if !quest.is_met(&bound) {
+                    return Ok(Outcome::Lost(bound.reached()));
+                }
                 let mut hunt = self.hunt();
                 match hunt.play(quest)? {
                     Some(play) => play,

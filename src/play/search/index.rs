@@ -15,6 +15,9 @@ ids! {
     pub(crate) RuleId;
 }
 
+/// Stands among facts for all that is not one: variables, intricate levels and unspent consumables.
+pub(crate) const VOLATILE: usize = usize::MAX;
+
 /// What an expression may cost, at most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Weight {
@@ -35,9 +38,13 @@ pub(crate) struct Index {
     /// By expression.
     pub weights: Vec<Weight>,
     /// By fact.
-    pub watchers: Lists<RuleId>,
+    watchers: Lists<RuleId>,
     /// The rules that read something that can fall.
-    pub volatile: Vec<RuleId>,
+    volatile: Vec<RuleId>,
+    /// By expression: whether it reads only what rises and never harms.
+    pub is_steady: Vec<bool>,
+    /// By rule.
+    pub edges_of: Lists<EdgeId>,
     /// By rule: the negated facts that it reads.
     pub negations: Lists<usize>,
     /// The repeatable edges that a walk cannot always take by itself.
@@ -55,6 +62,16 @@ pub(crate) struct Index {
 }
 
 impl Index {
+    /// The rules that read the fact, and whether their prices can rise with it.
+    #[inline]
+    pub fn readers(&self, board: &Board, fact: usize) -> (&[RuleId], bool) {
+        if fact == VOLATILE {
+            (&self.volatile, true)
+        } else {
+            (self.watchers.get(fact), board.hazards.negated[fact])
+        }
+    }
+
     pub fn new(board: &Board) -> Self {
         let (world, map, exprs) = (&board.world, &board.map, &board.map.exprs);
         let (mut rules, mut known) = (Vec::new(), FxHashMap::default());
@@ -64,12 +81,21 @@ impl Index {
                 RuleId::new(rules.len() - 1)
             })
         };
-        let of_edge = map.edges.iter().map(|edge| rule(&edge.needs)).collect();
+        let of_edge: Vec<RuleId> = map.edges.iter().map(|edge| rule(&edge.needs)).collect();
         let of_goal = map.goal.iter().map(&mut rule).collect();
         let of_view = map.views.iter().map(|by_mode| by_mode.iter().map(&mut rule).collect()).collect();
 
-        let mut weights = Vec::with_capacity(exprs.len());
+        let can_fall = |leaf: &Leaf| match *leaf {
+            Leaf::Count(item) => world.items[item].kind == ItemKind::Consumable,
+            Leaf::Level(resource) => map.roles.lane(resource).is_none(),
+            _ => matches!(leaf, Leaf::Variable(_)),
+        };
+        let is_unsteady =
+            |leaf: &Leaf| can_fall(leaf) || world.fact(*leaf).is_some_and(|fact| board.hazards.negated[fact]);
+        let (mut weights, mut is_steady) = (Vec::with_capacity(exprs.len()), Vec::with_capacity(exprs.len()));
         for expr in ExprId::all(exprs.len()).map(|id| &exprs[id]) {
+            let operands_are_steady = expr.operands().iter().all(|&operand| is_steady[operand]);
+            is_steady.push(operands_are_steady && !matches!(expr, Expr::Read(leaf) if is_unsteady(leaf)));
             let own = match *expr {
                 Expr::Spend(Purse::Resource(id), _) | Expr::Read(Leaf::Level(id))
                     if map.roles.lane(id).is_some() =>
@@ -89,11 +115,6 @@ impl Index {
                 watchers.push((fact, id));
                 negations.extend(board.hazards.negated.contains(fact).then_some((id.index(), fact)));
             }
-            let can_fall = |leaf: &Leaf| match *leaf {
-                Leaf::Count(item) => world.items[item].kind == ItemKind::Consumable,
-                Leaf::Level(resource) => map.roles.lane(resource).is_none(),
-                _ => matches!(leaf, Leaf::Variable(_)),
-            };
             volatile.extend(leaves.iter().any(can_fall).then_some(id));
         }
 
@@ -113,6 +134,11 @@ impl Index {
         };
         let spots = SpotId::all(world.spots.len());
         Self {
+            is_steady,
+            edges_of: Lists::group(
+                rules.len(),
+                of_edge.iter().map(|rule| rule.index()).zip(EdgeId::all(of_edge.len())),
+            ),
             watchers: Lists::group(board.hazards.read.len(), watchers),
             negations: Lists::group(rules.len(), negations),
             forks: forks.map(|(id, _)| id).collect(),

@@ -14,11 +14,14 @@
 //! If the first fails and the second does not, the blamed hazards are tracked and both run again. That ends,
 //! as with everything tracked the two are the same search.
 
-mod advance;
+mod blame;
+mod branches;
 mod index;
 mod journal;
+mod outlook;
 mod prices;
 mod refine;
+mod settle;
 mod walk;
 
 pub(crate) use index::Index;
@@ -28,23 +31,52 @@ use encodings::Unknown;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use self::advance::{Branch, Sight};
+use self::branches::Branch;
 use self::index::RuleId;
 use self::journal::{Hop, Journal};
-use self::prices::{Price, Prices, Tariff};
-use self::walk::Walk;
+use self::prices::{Memo, Price, Prices, Tariff};
+use self::settle::Bearings;
 use super::board::Board;
 use super::effort::{Effort, check_memory};
 use super::levels::Levels;
+use super::lists::Lists;
 use super::map::{Edge, EdgeId, EdgeKind, PlaceId};
 use super::quest::{Quest, Survey};
 use super::referee::{Referee, State};
-use crate::world::{Content, ItemId, ItemKind, Leaf, NodeId, Purse, Range, SpotId};
+use crate::world::{Content, ItemId, ItemKind, Leaf, NodeId, Range, SpotId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Tier {
     Real,
     Hopeful,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    Real,
+    /// Real as far as that goes, and hopeful beyond.
+    Hopeful,
+    /// Hopeful throughout and with no blame, which is the quickest way to a no.
+    Bound,
+}
+
+impl Mode {
+    /// The first and the last that it uses.
+    fn tiers(self) -> (Tier, Tier) {
+        match self {
+            Self::Real => (Tier::Real, Tier::Real),
+            Self::Hopeful => (Tier::Real, Tier::Hopeful),
+            Self::Bound => (Tier::Hopeful, Tier::Hopeful),
+        }
+    }
+}
+
+/// A fact worth establishing at a place: by an edge, or by being there.
+#[derive(Clone, Copy)]
+struct Task {
+    place: PlaceId,
+    fact: usize,
+    edge: Option<EdgeId>,
 }
 
 #[derive(Clone)]
@@ -54,6 +86,9 @@ pub(crate) struct Position {
     capacity: Levels,
     /// By tier.
     prices: [Prices; 2],
+    memo: Memo,
+    /// The facts that changed on the way here, in order.
+    log: Vec<usize>,
     /// The hazards that had to be wished away to get here.
     blame: Vec<usize>,
 }
@@ -65,7 +100,7 @@ struct Terms<'a> {
     referee: Referee<'a>,
     effort: &'a Effort<'a>,
     quest: &'a Quest<'a>,
-    tier: Tier,
+    mode: Mode,
     tracked: &'a FixedBitSet,
     /// The spots to leave alone.
     skipped: &'a FixedBitSet,
@@ -87,10 +122,9 @@ struct Search<'a> {
     risky: FixedBitSet,
     harmful: FixedBitSet,
     has_triggers: bool,
-    /// The edges that establish something of use.
-    tasks: Vec<EdgeId>,
-    /// The walks of the positions met so far, and what each had done, by all that is not monotone.
-    met: FxHashMap<Vec<i64>, Vec<(FixedBitSet, Walk)>>,
+    tasks: Vec<Task>,
+    /// What each position met so far had done and where it could walk, by all that is not monotone.
+    met: FxHashMap<Vec<i64>, Vec<(FixedBitSet, Lists<Levels>)>>,
     bytes: usize,
     journal: Option<Journal>,
     /// What real positions could get, and what any could.
@@ -102,7 +136,7 @@ struct Search<'a> {
 /// A position whose errands are run, and the branches from it that are left.
 struct Frame {
     position: Position,
-    sights: [Option<Sight>; 2],
+    bearings: Bearings,
     branches: Vec<Branch>,
     journal: (usize, Vec<(PlaceId, Levels, Hop)>),
 }
@@ -124,6 +158,16 @@ impl<'a> Search<'a> {
             useful.set(spot, (useful[spot] || terms.refills[spot] != Levels::ZERO) && !terms.skipped[spot]);
         }
         let facts = useful.ones().take_while(|&fact| fact < world.spots.len() + world.locks.len());
+        let edges =
+            facts.flat_map(|fact| board.map.establishing.get(fact).iter().map(move |&edge| (fact, edge)));
+        let edges =
+            edges.map(|(fact, edge)| Task { place: board.map.edges[edge].from, fact, edge: Some(edge) });
+        let visits = board.index().read_nodes.iter().flat_map(|&node| {
+            board.map.places_of(node).map(move |place| Task { place, fact: world.visited(node), edge: None })
+        });
+        if terms.mode == Mode::Bound {
+            harmful.clear();
+        }
         let nodes = world.visited(NodeId::new(0))..world.gained(ItemId::new(0));
         Self {
             terms,
@@ -132,7 +176,7 @@ impl<'a> Search<'a> {
             effort: terms.effort,
             tariff: Tariff::new(),
             has_triggers: hazards.pinned.contains_any_in_range(nodes),
-            tasks: facts.flat_map(|fact| board.map.establishing.get(fact)).copied().collect(),
+            tasks: edges.chain(visits).collect(),
             risky,
             harmful,
             met: FxHashMap::default(),
@@ -145,41 +189,50 @@ impl<'a> Search<'a> {
 
     /// The blame of a position after `state` that meets the quest, if the search finds one.
     fn run(&mut self, state: State) -> Result<Option<Vec<usize>>, Unknown> {
-        let prices = Prices::unknown(self.index);
-        let capacity = self.capacity(&state);
-        let mut next =
-            Some(Position { state, capacity, prices: [prices.clone(), prices], blame: Vec::new() });
+        let (prices, memo, capacity) =
+            (Prices::unknown(self.index), Memo::new(self.index), self.capacity(&state));
+        let first = Position {
+            state,
+            capacity,
+            prices: [prices.clone(), prices],
+            memo,
+            log: Vec::new(),
+            blame: Vec::new(),
+        };
+        let mut next = Some((first, Bearings::default()));
         let mut frames: Vec<Frame> = Vec::new();
         loop {
-            if let Some(mut position) = next.take().filter(|position| !self.is_dominated(&position.state)) {
+            if let Some((mut position, mut bearings)) = next.take() {
                 self.effort.spend()?;
-                let Some(mut sights) = self.settle(&mut position)? else { return Ok(Some(position.blame)) };
-                let branches = self.branches(&mut position, &mut sights)?;
-                self.remember(&position.state, &sights)?;
+                if self.settle(&mut position, &mut bearings)? {
+                    return Ok(Some(position.blame));
+                }
+                let branches = self.branches(&mut position, &mut bearings.sights)?;
                 let journal =
                     self.journal.as_ref().map(|journal| (journal.hops.len(), journal.returning.clone()));
-                frames.push(Frame { position, sights, branches, journal: journal.unwrap_or_default() });
+                frames.push(Frame { position, bearings, branches, journal: journal.unwrap_or_default() });
+                self.remember(&frames)?;
             }
             let Some(frame) = frames.last_mut() else { return Ok(None) };
             match frame.branches.pop() {
-                Some(branch) => next = self.take_branch(frame, branch),
+                Some(branch) => next = self.take_branch(frame, &branch),
                 None => _ = frames.pop(),
             }
         }
     }
 
-    fn take_branch(&mut self, frame: &Frame, branch: Branch) -> Option<Position> {
-        let state = self.state_after(&frame.position.state, &frame.sights, &branch)?;
-        if self.is_dominated(&state) {
-            return None;
-        }
+    fn take_branch(&mut self, frame: &Frame, branch: &Branch) -> Option<(Position, Bearings)> {
+        let sight = frame.bearings.sights[branch.tier as usize].as_ref()?;
+        let state = self
+            .state_after(&frame.position.state, sight, branch)
+            .filter(|state| !self.is_dominated(state))?;
         if let Some(journal) = &mut self.journal {
             journal.hops.truncate(frame.journal.0);
             journal.returning.clone_from(&frame.journal.1);
         }
         let mut position = frame.position.clone();
-        self.move_on(&mut position, &frame.sights, branch, state);
-        Some(position)
+        self.move_on(&mut position, sight, branch, state);
+        Some((position, frame.bearings.left_behind()))
     }
 
     /// All of a state of which more is not simply better.
@@ -201,25 +254,28 @@ impl<'a> Search<'a> {
 
     fn is_dominated(&self, state: &State) -> bool {
         let (place, levels) = self.anchor(state);
-        let dominates = |(done, walk): &(FixedBitSet, Walk)| {
-            walk.covering(place, levels).is_some() && state.marks.is_subset(done)
+        let dominates = |(done, reach): &(FixedBitSet, Lists<Levels>)| {
+            reach.get(place.index()).iter().any(|best| best.covers(levels)) && state.marks.is_subset(done)
         };
         self.met.get(&self.signature(state)).is_some_and(|met| met.iter().rev().any(dominates))
     }
 
-    fn remember(&mut self, state: &State, sights: &[Option<Sight>; 2]) -> Result<(), Unknown> {
+    /// Adds the last frame to the positions met.
+    fn remember(&mut self, frames: &[Frame]) -> Result<(), Unknown> {
+        let Some(Frame { position: Position { state, log, .. }, bearings, .. }) = frames.last() else {
+            return Ok(());
+        };
         if state.marks.count_ones(..) > self.furthest.count_ones(..) {
             self.furthest.clone_from(&state.marks);
         }
-        let Some(walk) = sights.iter().flatten().last().map(|sight| sight.out.summary()) else {
-            return Ok(());
-        };
         let signature = self.signature(state);
-        // The position itself stays on the stack for a while, with its prices and walks.
-        self.bytes +=
-            3 * walk.bytes() + 8 * (signature.len() + state.held.len() + self.index.rules.len()) + 512;
-        self.met.entry(signature).or_default().push((state.marks.clone(), walk));
-        check_memory(self.bytes)
+        self.bytes += 24 * self.board.map.places + 8 * signature.len() + state.marks.len() / 8 + 256;
+        let reach =
+            bearings.sights.iter().flatten().last().map(|sight| (state.marks.clone(), sight.out.summary()));
+        self.met.entry(signature).or_default().extend(reach);
+        let each_frame =
+            bearings.bytes() + 8 * (state.held.len() + self.index.rules.len() + log.len()) + 2048;
+        check_memory(self.bytes + frames.len() * each_frame)
     }
 
     fn anchor(&self, state: &State) -> (PlaceId, Levels) {
@@ -274,10 +330,11 @@ impl<'a> Search<'a> {
         } else {
             Tier::Real
         };
-        position.prices[tier as usize].get(rule, || self.assess(&position.state, tier, rule))
+        position.prices[tier as usize]
+            .get(rule, || self.assess(&position.state, Some(&mut position.memo), tier, rule))
     }
 
-    fn assess(&mut self, state: &State, tier: Tier, rule: RuleId) -> Price {
+    fn assess(&mut self, state: &State, memo: Option<&mut Memo>, tier: Tier, rule: RuleId) -> Price {
         let Terms { board, referee, tracked, least, .. } = self.terms;
         let read = |leaf: Leaf| {
             let now = referee.read(state, leaf);
@@ -285,22 +342,31 @@ impl<'a> Search<'a> {
                 && board.world.fact(leaf).is_some_and(|fact| board.hazards.negated[fact] && !tracked[fact]);
             Range::new(if is_wished { referee.read(least, leaf).min(now) } else { now }, now)
         };
-        self.tariff.assess(&board.map, self.index, self.index.rules[rule], &read)
+        self.tariff.assess(&board.map, self.index, memo, self.index.rules[rule], &read)
     }
 
-    /// Updates a position whose state has just gained these facts.
+    /// Updates a position in whose state these facts have just changed.
     fn notice(&self, position: &mut Position, facts: impl Iterator<Item = usize>) {
         for fact in facts {
-            let can_harm = self.board.hazards.negated[fact];
-            position
-                .prices
-                .iter_mut()
-                .for_each(|prices| prices.forget(self.index.watchers.get(fact), can_harm));
+            let (rules, can_rise) = self.index.readers(self.board, fact);
+            position.prices.iter_mut().for_each(|prices| prices.forget(rules, can_rise));
+            if !rules.is_empty() || fact < self.board.world.gained(ItemId::new(0)) {
+                position.log.push(fact);
+            }
         }
+        position.memo.forget_failures();
         position.capacity = self.capacity(&position.state);
     }
 
-    fn can_pay(&self, state: &State, other: &[(Purse, i64)]) -> bool {
-        self.terms.referee.can_afford(state, other)
+    /// The edges that a walk may take once the fact holds, whatever their rules read.
+    fn edges_freed_by(&self, fact: usize, tier: Tier) -> impl Iterator<Item = EdgeId> {
+        let (world, map) = (&self.board.world, &self.board.map);
+        let refills =
+            if tier == Tier::Hopeful && fact < world.spots.len() { map.establishing.get(fact) } else { &[] };
+        let node = fact
+            .checked_sub(world.visited(NodeId::new(0)))
+            .filter(|&node| self.has_triggers && node < world.nodes.len());
+        let places = node.into_iter().flat_map(|node| map.places_of(NodeId::new(node)));
+        refills.iter().chain(places.flat_map(|place| map.entrances.get(place.index()))).copied()
     }
 }

@@ -1,5 +1,6 @@
 //! What each rule costs in the current state, worked out when first asked and kept until something it reads changes.
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -20,7 +21,7 @@ ids! {
 impl Price {
     pub const BLOCKED: Self = Self::new(0);
     pub const FREE: Self = Self::new(1);
-    const UNKNOWN: Self = Self::new(u32::MAX as usize);
+    pub const UNKNOWN: Self = Self::new(u32::MAX as usize);
 }
 
 impl WayId {
@@ -42,7 +43,7 @@ type Ways = SmallVec<[Way; 2]>;
 impl Way {
     const FREE: Self = Self { need: Levels::LOWEST, cost: Levels::ZERO, other: Cost::new_const() };
 
-    pub fn is_as_good_as(&self, other: &Self) -> bool {
+    fn is_as_good_as(&self, other: &Self) -> bool {
         other.need.covers(self.need) && other.cost.covers(self.cost) && self.other == other.other
     }
 }
@@ -72,13 +73,26 @@ impl Tariff {
         (self.starts[price.index()]..self.starts[price.index() + 1]).map(WayId::new)
     }
 
+    /// Whether the price has a way as good as this one.
+    pub fn offers(&self, price: Price, way: WayId) -> bool {
+        self.ways_of(price).any(|offered| self.ways[offered].is_as_good_as(&self.ways[way]))
+    }
+
     /// The price of `expr`, as low as the ranges that `read` gives allow.
-    pub fn assess(&mut self, map: &Map, index: &Index, expr: ExprId, read: &impl Fn(Leaf) -> Range) -> Price {
-        if index.weights[expr] == Weight::Nothing {
-            return if map.exprs.can_be(expr, true, read) { Price::FREE } else { Price::BLOCKED };
+    pub fn assess(
+        &mut self,
+        map: &Map,
+        index: &Index,
+        memo: Option<&mut Memo>,
+        expr: ExprId,
+        read: &impl Fn(Leaf) -> Range,
+    ) -> Price {
+        let mut assessor = Assessor { map, index, memo, read };
+        if assessor.is_plain(expr) {
+            return if assessor.holds(expr, true) { Price::FREE } else { Price::BLOCKED };
         }
         let mut ways = Ways::new();
-        for mut way in (Assessor { map, index, read }).ways(expr, true) {
+        for mut way in assessor.ways(expr, true) {
             for lane in (0..LANES).filter(|&lane| way.cost.0[lane] > 0) {
                 way.need.0[lane] = way.need.0[lane].max(index.floors.0[lane] + way.cost.0[lane]);
             }
@@ -96,9 +110,30 @@ impl Tariff {
     }
 }
 
+/// What is known of steady expressions, by expression and truth. Rules share most of theirs.
+#[derive(Clone)]
+pub(crate) struct Memo {
+    /// These hold for good.
+    holding: FixedBitSet,
+    /// These fail until the state changes.
+    failing: FixedBitSet,
+}
+
+impl Memo {
+    pub fn new(index: &Index) -> Self {
+        let nothing = FixedBitSet::with_capacity(2 * index.is_steady.len());
+        Self { holding: nothing.clone(), failing: nothing }
+    }
+
+    pub fn forget_failures(&mut self) {
+        self.failing.clear();
+    }
+}
+
 struct Assessor<'a, R> {
     map: &'a Map,
     index: &'a Index,
+    memo: Option<&'a mut Memo>,
     read: &'a R,
 }
 
@@ -107,18 +142,49 @@ impl<R: Fn(Leaf) -> Range> Assessor<'_, R> {
         self.index.weights[expr] == Weight::Nothing
     }
 
-    fn ways(&self, expr: ExprId, truth: bool) -> Ways {
+    /// For a plain expression, with the truth that its rule wants of it.
+    #[inline]
+    fn holds(&mut self, expr: ExprId, truth: bool) -> bool {
+        let key = 2 * expr.index() + usize::from(truth);
+        match &self.memo {
+            Some(memo) if memo.holding[key] => true,
+            Some(memo) if memo.failing[key] => false,
+            _ => self.work_out(expr, truth),
+        }
+    }
+
+    fn work_out(&mut self, expr: ExprId, truth: bool) -> bool {
+        let exprs = &self.map.exprs;
+        let holds = match (&exprs[expr], truth) {
+            (Expr::Not(operand), _) => self.holds(*operand, !truth),
+            (Expr::All(operands), true) | (Expr::Any(operands), false) => {
+                operands.iter().all(|&id| self.holds(id, truth))
+            }
+            (Expr::All(operands) | Expr::Any(operands), _) => {
+                operands.iter().any(|&id| self.holds(id, truth))
+            }
+            _ => exprs.can_be(expr, truth, self.read),
+        };
+        if let Some(memo) = self.memo.as_mut().filter(|_| self.index.is_steady[expr]) {
+            if holds { &mut memo.holding } else { &mut memo.failing }
+                .insert(2 * expr.index() + usize::from(truth));
+        }
+        holds
+    }
+
+    fn ways(&mut self, expr: ExprId, truth: bool) -> Ways {
         let (exprs, roles) = (&self.map.exprs, &self.map.roles);
-        let holds = |expr| exprs.can_be(expr, truth, self.read);
-        let least = |amount| exprs.bounds(amount, self.read).low;
+        let (read, weights) = (self.read, &self.index.weights);
+        let is_costly = |operand: &&ExprId| weights[**operand] != Weight::Nothing;
+        let least = |amount| exprs.bounds(amount, read).low;
         match (&exprs[expr], truth) {
-            _ if self.is_plain(expr) => holds(expr).then_some(Way::FREE).into_iter().collect(),
+            _ if self.is_plain(expr) => self.holds(expr, truth).then_some(Way::FREE).into_iter().collect(),
             (Expr::Not(operand), _) => self.ways(*operand, !truth),
             (Expr::All(operands), true) | (Expr::Any(operands), false) => {
-                if !operands.iter().all(|&operand| !self.is_plain(operand) || holds(operand)) {
+                if !operands.iter().all(|&operand| !self.is_plain(operand) || self.holds(operand, truth)) {
                     return Ways::new();
                 }
-                let mut costly = operands.iter().filter(|&&operand| !self.is_plain(operand));
+                let mut costly = operands.iter().filter(is_costly);
                 let first =
                     costly.next().map_or_else(|| smallvec![Way::FREE], |&operand| self.ways(operand, truth));
                 costly.fold(first, |ways, &operand| {
@@ -127,11 +193,11 @@ impl<R: Fn(Leaf) -> Range> Assessor<'_, R> {
             }
             (Expr::All(operands) | Expr::Any(operands), _) => {
                 let mut ways = Ways::new();
-                if operands.iter().any(|&operand| self.is_plain(operand) && holds(operand)) {
+                if operands.iter().any(|&operand| self.is_plain(operand) && self.holds(operand, truth)) {
                     ways.push(Way::FREE);
                 }
                 if ways.is_empty() || self.index.weights[expr] == Weight::Purses {
-                    let costly = operands.iter().filter(|&&operand| !self.is_plain(operand));
+                    let costly = operands.iter().filter(is_costly);
                     costly
                         .flat_map(|&operand| self.ways(operand, truth))
                         .for_each(|way| add_way(&mut ways, way));

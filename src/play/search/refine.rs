@@ -4,7 +4,7 @@ use encodings::Unknown;
 use fixedbitset::FixedBitSet;
 
 use super::journal::Journal;
-use super::{Search, Terms, Tier};
+use super::{Mode, Search, Terms};
 use crate::play::board::Board;
 use crate::play::effort::Effort;
 use crate::play::levels::Levels;
@@ -85,19 +85,19 @@ impl<'a> Hunt<'a> {
 
     /// Whether a real search meets the quest at once. A no proves nothing.
     pub fn surely_can(&self, quest: &Quest) -> Result<bool, Unknown> {
-        Ok(Search::new(self.terms(quest, Tier::Real, &self.board.hazards.pinned))
+        Ok(Search::new(self.terms(quest, Mode::Real, &self.board.hazards.pinned))
             .run(self.start.clone())?
             .is_some())
     }
 
-    fn terms<'t>(&'t self, quest: &'t Quest, tier: Tier, tracked: &'t FixedBitSet) -> Terms<'t> {
+    fn terms<'t>(&'t self, quest: &'t Quest, mode: Mode, tracked: &'t FixedBitSet) -> Terms<'t> {
         let Self { board, referee, effort, start, skipped, refills, .. } = self;
         Terms {
             board,
             referee: *referee,
             effort,
             quest,
-            tier,
+            mode,
             tracked,
             skipped,
             least: start,
@@ -116,12 +116,12 @@ impl<'a> Hunt<'a> {
     fn run(
         &mut self,
         quest: &Quest,
-        tier: Tier,
+        mode: Mode,
         tracked: &FixedBitSet,
         wants_play: bool,
         surveys: &mut Option<[Survey; 2]>,
     ) -> Result<Option<Found>, Unknown> {
-        let mut search = Search::new(self.terms(quest, tier, tracked));
+        let mut search = Search::new(self.terms(quest, mode, tracked));
         search.journal = wants_play.then(Journal::default);
         search.surveys = surveys.take();
         let found = search.run(self.start.clone())?.map(|blame| {
@@ -133,7 +133,7 @@ impl<'a> Hunt<'a> {
         });
         *surveys = search.surveys;
         let furthest = search.furthest;
-        if tier == Tier::Real {
+        if mode == Mode::Real {
             self.furthest = furthest;
         }
         Ok(found)
@@ -151,11 +151,14 @@ impl<'a> Hunt<'a> {
             if let Some([_, hoped]) = surveys {
                 *hoped = Survey::nothing(&self.board.world);
             }
-            let real = self.run(quest, Tier::Real, &tracked, wants_play, surveys)?;
+            let real = self.run(quest, Mode::Real, &tracked, wants_play, surveys)?;
             if real.is_some() || !self.can_wish(&tracked) {
                 return Ok(real);
             }
-            match self.run(quest, Tier::Hopeful, &tracked, wants_play, surveys)? {
+            if self.run(quest, Mode::Bound, &tracked, false, surveys)?.is_none() {
+                return Ok(None);
+            }
+            match self.run(quest, Mode::Hopeful, &tracked, wants_play, surveys)? {
                 Some(Found { blame, .. }) if !blame.is_empty() => tracked.extend(blame),
                 found => return Ok(found),
             }
@@ -222,7 +225,7 @@ impl<'a> Hunt<'a> {
         let have = [&self.progress.have[..], copies].concat();
         let start = self.referee.start(&Progress { have, ..self.progress.clone() });
         // A gamble is judged without the spot's item, which is in hand here, so it is only ever kinder.
-        let mut search = Search::new(self.terms(quest, Tier::Hopeful, pinned));
+        let mut search = Search::new(self.terms(quest, Mode::Bound, pinned));
         search.surveys = Some([Survey::nothing(world), Survey::nothing(world)]);
         let is_met = search.run(start)?.is_some();
         Ok(search.surveys.filter(|_| !is_met).map(|[mut all, hoped]| {

@@ -1,0 +1,103 @@
+//! What a position offers without another step: the end of its quest, and spots and views for a survey.
+
+use encodings::Unknown;
+
+use super::index::RuleId;
+use super::prices::{Price, WayId};
+use super::settle::Sight;
+use super::walk::LabelId;
+use super::{Position, Search, Tier};
+use crate::play::map::PlaceId;
+use crate::play::quest::Target;
+use crate::world::SpotId;
+
+/// A label where a rule is met, and by which way.
+type Meeting = (LabelId, RuleId, WayId);
+
+impl Search<'_> {
+    fn meeting(
+        &mut self,
+        position: &mut Position,
+        sight: &Sight,
+        place: PlaceId,
+        rule: RuleId,
+    ) -> Option<Meeting> {
+        let price = sight.out.reaches(place).then(|| self.price(position, sight.tier, rule))?;
+        self.tariff
+            .ways_of(price)
+            .find_map(|way| Some((sight.out.covering(place, self.tariff.ways[way].need)?, rule, way)))
+    }
+
+    fn viewing(&mut self, position: &mut Position, sight: &Sight, view: usize) -> Option<Meeting> {
+        let (board, index) = (self.board, self.index);
+        let mut places = board.world.views[view].at.iter().flat_map(|&node| board.map.places_of(node));
+        places.find_map(|place| {
+            self.meeting(position, sight, place, index.of_view[view][board.map.mode(place)])
+        })
+    }
+
+    /// Goes to where the quest is met, if it can be. No quest has more than one of a goal, a view and nodes.
+    pub(super) fn arrive(&mut self, position: &mut Position, sight: &Sight) -> bool {
+        let (board, index, quest) = (self.board, self.index, self.terms.quest);
+        if !quest.wanted.iter().all(|spot| position.state.marks[spot.index()]) {
+            return false;
+        }
+        let meeting = if let Some(nodes) = &quest.stand {
+            let mut places = nodes.iter().flat_map(|&node| board.map.places_of(node));
+            let label = places.find_map(|place| sight.out.at(place).next());
+            return label.inspect(|&label| self.go(position, sight, label)).is_some();
+        } else if let Some(spot) = quest.view {
+            let mut views = (0..board.world.views.len()).filter(|&view| board.world.views[view].spot == spot);
+            views.find_map(|view| self.viewing(position, sight, view))
+        } else if !quest.goal {
+            return true;
+        } else if index.of_goal.iter().all(|&rule| self.price(position, sight.tier, rule) == Price::BLOCKED) {
+            None
+        } else {
+            let mut places = sight.out.labels.iter().map(|label| label.place);
+            places
+                .find_map(|place| self.meeting(position, sight, place, index.of_goal[board.map.mode(place)]))
+        };
+        let Some((label, rule, way)) = meeting else { return false };
+        self.go(position, sight, label);
+        if self.is_blaming(sight.tier) {
+            self.blame_rule(position, rule, way);
+        }
+        true
+    }
+
+    fn can_collect(&mut self, position: &mut Position, sight: &Sight, spot: SpotId) -> Result<bool, Unknown> {
+        let content = self.terms.referee.placement.contents[spot];
+        for &edge in self.board.map.establishing.get(spot.index()) {
+            for (label, way) in self.approaches(position, sight, edge) {
+                let (at, hop) = (&sight.out.labels[label], Some((edge, way)));
+                if (!self.risky[spot.index()] || self.state_at(&position.state, at, hop, content).is_some())
+                    && self.permit(position, sight, label, hop, false)?.is_some()
+                {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// Adds what the position has or can get in one step to the surveys, if they are kept.
+    pub(super) fn survey(&mut self, position: &mut Position, sight: &Sight) -> Result<(), Unknown> {
+        let Some(mut surveys) = self.surveys.take() else { return Ok(()) };
+        let world = &self.board.world;
+        let survey = &mut surveys[usize::from(sight.tier == Tier::Hopeful || !position.blame.is_empty())];
+        for spot in SpotId::all(world.spots.len()) {
+            if !survey.collected[spot.index()] && !self.terms.skipped[spot.index()] {
+                let is_got = position.state.marks[spot.index()] || self.can_collect(position, sight, spot)?;
+                survey.collected.set(spot.index(), is_got);
+            }
+        }
+        for (view, target) in world.views.iter().map(|view| Target::View(view.spot)).enumerate() {
+            if !survey.has(target) {
+                survey.insert(target, self.viewing(position, sight, view).is_some());
+            }
+        }
+        self.surveys = Some(surveys);
+        Ok(())
+    }
+}
