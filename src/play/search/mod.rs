@@ -27,6 +27,8 @@ mod walk;
 pub(crate) use index::Index;
 pub(crate) use refine::Hunt;
 
+use std::rc::Rc;
+
 use encodings::Unknown;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
@@ -207,7 +209,7 @@ impl<'a> Search<'a> {
                 if self.settle(&mut position, &mut bearings)? {
                     return Ok(Some(position.blame));
                 }
-                let branches = self.branches(&mut position, &mut bearings.sights)?;
+                let branches = self.branches(&mut position, Rc::make_mut(&mut bearings.sights))?;
                 let journal =
                     self.journal.as_ref().map(|journal| (journal.hops.len(), journal.returning.clone()));
                 frames.push(Frame { position, bearings, branches, journal: journal.unwrap_or_default() });

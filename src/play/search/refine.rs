@@ -12,6 +12,9 @@ use crate::play::quest::{Quest, Survey};
 use crate::play::referee::{Play, Progress, Referee, State};
 use crate::world::{Content, ItemId, Placement};
 
+/// With at most this many hazards tracked, a survey tries every play rather than heading for one target.
+const SURVEY_HAZARDS: usize = 4;
+
 /// Searches on one placement, whose layout is decided, from one start.
 pub(crate) struct Hunt<'a> {
     board: &'a Board,
@@ -139,26 +142,17 @@ impl<'a> Hunt<'a> {
         Ok(found)
     }
 
-    /// When the answer is no, `surveys` ends with one that covers all that any play gets.
-    fn decide(
-        &mut self,
-        quest: &Quest,
-        wants_play: bool,
-        surveys: &mut Option<[Survey; 2]>,
-    ) -> Result<Option<Found>, Unknown> {
+    fn decide(&mut self, quest: &Quest, wants_play: bool) -> Result<Option<Found>, Unknown> {
         let mut tracked = self.board.hazards.pinned.clone();
         loop {
-            if let Some([_, hoped]) = surveys {
-                *hoped = Survey::nothing(&self.board.world);
-            }
-            let real = self.run(quest, Mode::Real, &tracked, wants_play, surveys)?;
+            let real = self.run(quest, Mode::Real, &tracked, wants_play, &mut None)?;
             if real.is_some() || !self.can_wish(&tracked) {
                 return Ok(real);
             }
-            if self.run(quest, Mode::Bound, &tracked, false, surveys)?.is_none() {
+            if self.run(quest, Mode::Bound, &tracked, false, &mut None)?.is_none() {
                 return Ok(None);
             }
-            match self.run(quest, Mode::Hopeful, &tracked, wants_play, surveys)? {
+            match self.run(quest, Mode::Hopeful, &tracked, wants_play, &mut None)? {
                 Some(Found { blame, .. }) if !blame.is_empty() => tracked.extend(blame),
                 found => return Ok(found),
             }
@@ -166,38 +160,46 @@ impl<'a> Hunt<'a> {
     }
 
     pub fn can(&mut self, quest: &Quest) -> Result<bool, Unknown> {
-        Ok(self.decide(quest, false, &mut None)?.is_some())
+        Ok(self.decide(quest, false)?.is_some())
     }
 
     pub fn play(&mut self, quest: &Quest) -> Result<Option<Play>, Unknown> {
-        let found = self.decide(quest, true, &mut None)?;
+        let found = self.decide(quest, true)?;
         found.map(|found| found.play.ok_or_else(crate::play::refused)).transpose()
     }
 
     pub fn survey(&mut self) -> Result<Survey, Unknown> {
-        let world = &self.board.world;
+        let (world, pinned, endless) = (&self.board.world, &self.board.hazards.pinned, Quest::endless());
         let mut surveys = Some([Survey::nothing(world), Survey::nothing(world)]);
-        let mut doubtful: Option<Survey> = None;
-        let mut target = None;
-        loop {
-            let quest = target.map_or_else(Quest::endless, |target| Quest::of(world, target));
-            let is_met = self.decide(&quest, false, &mut surveys)?.is_some();
-            let Some([certain, hoped]) = &mut surveys else {
-                unreachable!("a search hands its surveys back")
-            };
-            let doubtful = doubtful.get_or_insert_with(|| hoped.clone());
-            if !is_met {
-                doubtful.keep(hoped);
-            }
-            if let Some(target) = target {
-                certain.insert(target, is_met);
-                doubtful.insert(target, false);
-            }
-            target = doubtful.beyond(certain).next();
-            if target.is_none() {
-                return Ok(certain.clone());
+        self.run(&endless, Mode::Real, pinned, false, &mut surveys)?;
+        if self.can_wish(pinned) {
+            self.run(&endless, Mode::Bound, pinned, false, &mut surveys)?;
+        }
+        // What one target needed tracked, the next often does too. But each hazard can double a search.
+        let mut tracked = pinned.clone();
+        let mut doubtful =
+            surveys.as_ref().map_or_else(|| Survey::nothing(world), |[_, hoped]| hoped.clone());
+        while let Some([certain, hoped]) = &mut surveys
+            && let Some(target) = { doubtful.beyond(certain).last() }
+        {
+            *hoped = Survey::nothing(world);
+            let found = self.run(&Quest::of(world, target), Mode::Hopeful, &tracked, false, &mut surveys)?;
+            let Some([certain, hoped]) = &mut surveys else { break };
+            match found {
+                Some(Found { blame, .. }) if !blame.is_empty() => {
+                    tracked.extend(blame);
+                    let is_few = tracked.count_ones(..) <= pinned.count_ones(..) + SURVEY_HAZARDS;
+                    let quest = if is_few { &endless } else { &Quest::of(world, target) };
+                    if self.run(quest, Mode::Real, &tracked, false, &mut surveys)?.is_some() {
+                        surveys.iter_mut().for_each(|[certain, _]| certain.insert(target, true));
+                        tracked.clone_from(pinned);
+                    }
+                }
+                Some(_) => certain.insert(target, true),
+                None => doubtful.keep(hoped),
             }
         }
+        Ok(surveys.map_or(doubtful, |[certain, _]| certain))
     }
 
     /// What a hopeful search gets with these copies in hand as well, or `None` if it meets the quest. That

@@ -1,12 +1,14 @@
 //! Runs a position's errands until none is left or the quest is met.
 
+use std::rc::Rc;
+
 use encodings::Unknown;
 use smallvec::SmallVec;
 
 use super::branches::Branch;
 use super::journal::Hop;
 use super::prices::WayId;
-use super::walk::{LabelId, Walk, after};
+use super::walk::{Label, LabelId, Walk, after};
 use super::{Mode, Position, Search, Task, Tier};
 use crate::play::levels::Levels;
 use crate::play::map::{EdgeId, PlaceId};
@@ -27,8 +29,8 @@ pub(super) type Sights = [Option<Sight>; 2];
 /// The walks of a position, and the widest ones that it has moved away from. It often finds its way back to those.
 #[derive(Clone, Default)]
 pub(super) struct Bearings {
-    pub sights: Sights,
-    home: Sights,
+    pub sights: Rc<Sights>,
+    home: Rc<Sights>,
 }
 
 /// How to get back from an errand: perhaps one hop that the errand itself opens, then a label of the walk back.
@@ -55,7 +57,7 @@ impl Bearings {
     /// For a position that has just left this one's anchor.
     pub fn left_behind(&self) -> Self {
         let wider = if size(&self.home) > size(&self.sights) { &self.home } else { &self.sights };
-        Self { sights: Sights::default(), home: wider.clone() }
+        Self { sights: Rc::default(), home: Rc::clone(wider) }
     }
 
     fn leave(&mut self) {
@@ -68,7 +70,7 @@ impl Bearings {
     pub fn bytes(&self) -> usize {
         self.sights
             .iter()
-            .chain(&self.home)
+            .chain(&*self.home)
             .flatten()
             .map(|sight| sight.out.bytes() + sight.back.bytes())
             .sum()
@@ -86,15 +88,21 @@ impl Search<'_> {
         let mut tier = first;
         loop {
             self.effort.budget.check()?;
-            if tier == first && self.go_home(position, &mut bearings.home[first as usize])? {
-                bearings.sights = std::mem::take(&mut bearings.home);
-            }
-            let sight = bearings.sights[tier as usize].get_or_insert_with(|| Sight {
+            let sight = Rc::make_mut(&mut bearings.sights)[tier as usize].get_or_insert_with(|| Sight {
                 tier,
                 out: Walk::new(self, position, tier, false),
                 back: Walk::new(self, position, tier, true),
             });
-            sight.out.update(self, position, None)?;
+            // Before walking the whole world afresh, see whether it is the one that was left behind.
+            let home = bearings.home[first as usize].as_ref().filter(|_| tier == first);
+            let leads_home = |label: &Label| home.is_some_and(|home| home.back.reaches(label.place));
+            if sight.out.update_until(self, position, None, leads_home)? {
+                let mut home = std::mem::take(&mut bearings.home);
+                if self.go_home(position, &mut Rc::make_mut(&mut home)[first as usize])? {
+                    bearings.sights = home;
+                }
+                continue;
+            }
             if self.arrive(position, sight) {
                 return Ok(true);
             }

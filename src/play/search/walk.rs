@@ -202,6 +202,17 @@ impl Walk {
         position: &mut Position,
         out: Option<&Self>,
     ) -> Result<(), Unknown> {
+        self.update_until(search, position, out, |_| false).map(|_| ())
+    }
+
+    /// Stops, with true, before following a label that passes the test. It can be resumed.
+    pub fn update_until(
+        &mut self,
+        search: &mut Search,
+        position: &mut Position,
+        out: Option<&Self>,
+        stops_at: impl Fn(&Label) -> bool,
+    ) -> Result<bool, Unknown> {
         self.catch_up(search, position);
         while let Some((within, told)) = &mut self.within
             && let Some(label) = out.and_then(|out| out.labels.get(*told))
@@ -217,12 +228,16 @@ impl Walk {
                 check_memory(self.bytes())?;
             }
             let Label { place, standing: Standing::Best, .. } = self.labels[label] else { continue };
+            if stops_at(&self.labels[label]) {
+                self.queues[0].push_front(label);
+                return Ok(true);
+            }
             for edge in self.edges(search, place, true) {
                 let price = self.price(search, position, edge);
                 self.follow(search, label, edge, price);
             }
         }
-        Ok(())
+        Ok(false)
     }
 
     /// Looks again at the rules that read what the position has gained or changed.
