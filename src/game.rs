@@ -184,17 +184,19 @@ impl Game {
     }
 
     /// The undecided locations that restrictions allow the item and that a player with all other unplaced copies
-    /// can collect, for some value of what is undecided. Placing it there may still lead nowhere.
+    /// and `have` can collect, for some value of what is undecided.
+    /// Placing it there may still lead nowhere.
     pub fn assumed_locations_for(
         &self,
         item: ItemId,
+        have: &[(ItemId, u32)],
         given: &Placement,
         options: &Options,
     ) -> Result<Solved<Vec<SpotId>>, AskError> {
         let (world, means) = (self.world(), options.means()?);
         let placed = world.open_spots().filter_map(|spot| given.contents[spot].item());
         let progress = Progress {
-            have: world.pool_without(placed.chain([item]).map(|item| (item, 1))),
+            have: [&world.pool_without(placed.chain([item]).map(|item| (item, 1))), have].concat(),
             ..Progress::default()
         };
         let is_free = |&spot: &SpotId| {

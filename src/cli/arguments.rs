@@ -221,11 +221,14 @@ pub struct WhereQuestion {
     /// Give the quick, classic answer: what a player with all other unplaced items can collect
     #[arg(long)]
     assume: bool,
+    /// Something more that this player holds (repeatable)
+    #[arg(long, value_name = "ITEM[=COUNT]", value_parser = holding, requires = "assume")]
+    have: Vec<(String, u32)>,
 }
 
 impl From<WhereQuestion> for Where {
-    fn from(WhereQuestion { item, assume }: WhereQuestion) -> Self {
-        Self { item, assume }
+    fn from(WhereQuestion { item, assume, have }: WhereQuestion) -> Self {
+        Self { item, assume, have }
     }
 }
 

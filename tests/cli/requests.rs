@@ -35,6 +35,7 @@ fn nothing_in_a_request_is_ignored() {
         (r#"{"query": "reach", "have": {"Lamp": 1, "lamp": 0}}"#, "`Lamp` is given twice"),
         (r#"{"query": "reach", "have": {"Lamp": 0.5}}"#, "`Lamp` in `have` must be a count"),
         (r#"{"query": "needs", "target": {"veiw": "Cave"}}"#, "did you mean `view`?"),
+        (r#"{"query": "where", "item": "Lamp", "have": {"Lamp": 1}}"#, "only together with `assume`"),
     ] {
         cave.refuses(request, words);
     }
@@ -105,6 +106,13 @@ fn have_takes_events_and_done_takes_locks() {
     let reply = game.ask(json!({"query": "reach", "have": {"Flood": 1}, "done": ["door"]}));
     assert_eq!(reply["locations"], json!({"Hall.Float": "reachable", "Vault.Chest": "reachable"}));
     assert_eq!(reply["events"], json!({"Flood": "blocked"}));
+}
+
+#[test]
+fn assuming_starts_with_what_the_player_has() {
+    let reply =
+        Asker::new(CAVE).ask(json!({"query": "where", "item": "Lamp", "assume": true, "have": {"Lamp": 1}}));
+    assert_eq!(reply["locations"], json!(["Porch", "Cave"]));
 }
 
 #[test]
