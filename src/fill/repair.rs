@@ -4,22 +4,22 @@
 //! A move that displaces junk takes nothing away, so the closure simply goes on, and a whole fill costs little
 //! more than one closure. This proves nothing by failing; what it finds is judged like any other placement.
 
+mod mend;
+
 use encodings::{Budget, Unknown};
 use fixedbitset::FixedBitSet;
 
 use super::Seed;
-use crate::play::{Closure, Effort, Gate, Keys, Play, Undecided, open_certain_doors};
+use crate::play::{Closure, Effort, Gate, Play, Undecided};
 use crate::solve::{Dice, Judgement, Problem, judge};
 use crate::world::{Content, NodeId, Placement, ShuffleId, SpotId};
 
-/// The states that judging one guess may take, before it is dropped for another.
-const STATES_PER_GUESS: u64 = 3000;
+/// The states that a search may take to judge one guess, besides two for each lock, unless it is thorough.
+const STATES_PER_GUESS: usize = 100;
 
-/// The most guesses that one deal is judged in.
+/// The most guesses that one deal is judged in, and how often thoroughly.
 const GUESSES_PER_DEAL: usize = 100;
-
-/// Mending doors asks for more than validity does, so now and then the placement is judged as it is.
-const MENDS_PER_JUDGEMENT: usize = 12;
+const GUESSES_PER_JUDGEMENT: usize = 8;
 
 /// The most repairs in a row that may get the player no further.
 const PATIENCE: usize = 24;
@@ -109,25 +109,26 @@ impl<'f, 'a> Filler<'f, 'a> {
     /// Repairs the placement until it is valid, and gives its play.
     pub fn prove(&mut self) -> Result<Option<Play>, Unknown> {
         let (board, rules) = (self.problem.board, self.problem.rules);
-        let guards_keys = !board.circuit.doors.is_empty()
+        let has_doors = !board.circuit.doors.is_empty();
+        let guards_keys = has_doors
             && !self.problem.has_careless_guarantees()
             && !rules.guarantees(&board.world).is_empty();
-        for guess in 0..GUESSES_PER_DEAL.min(4 + 2 * self.problem.slots.len()) {
+        for guess in 1..=GUESSES_PER_DEAL.min(4 + 2 * self.problem.slots.len()) {
             if !self.open_up()? {
                 break;
             }
-            let effort = Effort::of(self.budget, STATES_PER_GUESS);
-            if guards_keys
-                && guess % MENDS_PER_JUDGEMENT != MENDS_PER_JUDGEMENT - 1
-                && self.mend_doors(&effort)
-            {
+            // Mending asks for more than validity does, so now and then the placement is judged as it is.
+            let is_thorough = guess % GUESSES_PER_JUDGEMENT == 0;
+            if !is_thorough && guards_keys && self.mend_doors() {
                 continue;
             }
-            match judge(board, rules, &self.placement, &effort) {
+            let states =
+                (STATES_PER_GUESS + 2 * board.world.locks.len()) * if is_thorough { guess } else { 1 };
+            match judge(board, rules, &self.placement, &Effort::of(self.budget, states)) {
                 Ok(Judgement::Valid(play)) => return Ok(Some(play)),
-                Ok(Judgement::Lost(reached)) => self.guess(&reached),
                 Ok(Judgement::Trapped(_, trap)) => self.guess(&trap.reached),
-                Err(_) => break,
+                _ if has_doors && self.mend_doors() => {}
+                _ => self.follow_advice()?,
             }
         }
         self.budget.check().map(|()| None)
@@ -195,39 +196,6 @@ impl<'f, 'a> Filler<'f, 'a> {
             self.closure.run(contents);
         }
         lost_nothing
-    }
-
-    /// Mends the orders of doors that leave the player short, until none can be seen. False if there were none.
-    ///
-    /// What is certain stays so when something else is moved into reach, near enough for a guess.
-    fn mend_doors(&mut self, effort: &Effort) -> bool {
-        let mut has_mended = false;
-        self.closure.restart(&self.placement);
-        for _ in 0..self.problem.slots.len() {
-            let stuck = open_certain_doors(&mut self.closure, &self.placement.contents);
-            if self.is_done() {
-                break;
-            }
-            let certain = self.closure.mark();
-            let mut keys = Keys::new(&mut self.closure, &self.placement.contents, effort);
-            keys.run_out(&stuck);
-            let spent = keys.spent;
-            let reached = self.closure.reached();
-            let remedy = if self.is_done() {
-                None
-            } else {
-                self.remedy(&reached, &|closure| spent.can_pay_any(closure))
-            };
-            let Some(change) = remedy.and_then(|remedy| self.apply(remedy, &reached)) else { break };
-            has_mended = true;
-            self.closure.undo(certain);
-            match change {
-                Change::Trade(_, to) if !self.closure.reaches(to) => {}
-                _ if self.goes_on_after(change) => {}
-                _ => break,
-            }
-        }
-        has_mended
     }
 
     /// The slots that the player has not reached, whose content passes the test and may go where they have.
@@ -346,35 +314,6 @@ impl<'f, 'a> Filler<'f, 'a> {
             }
         }
         pick_often_latest(&self.closure, self.dice, taken)
-    }
-
-    /// With no closure to say what would help a player who collects only `reached`, moves something at random.
-    fn guess(&mut self, reached: &FixedBitSet) {
-        let problem = self.problem;
-        let mut stranded = self.stranded(reached, |slot, content| {
-            problem.useful_item(content).is_some() || problem.rules.wants(slot, content)
-        });
-        // Each item is as likely as any other, however many copies it has.
-        self.dice.shuffle(&mut stranded);
-        stranded.sort_by_key(|&slot| self.placement.contents[slot]);
-        stranded.dedup_by_key(|slot| self.placement.contents[*slot]);
-        let is_wild = self.dice.one_in(6);
-        let moved = self
-            .dice
-            .pick(&stranded)
-            .filter(|_| !is_wild)
-            .and_then(|slot| self.apply(Remedy::Item(slot), reached));
-        if moved.is_none() {
-            let mut anywhere = reached.clone();
-            anywhere.insert_range(..);
-            let useful: Vec<SpotId> = problem
-                .slots
-                .iter()
-                .copied()
-                .filter(|&slot| problem.useful_item(self.placement.contents[slot]).is_some())
-                .collect();
-            self.dice.pick(&useful).and_then(|slot| self.apply(Remedy::Item(slot), &anywhere));
-        }
     }
 }
 

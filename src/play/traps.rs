@@ -9,7 +9,7 @@ use encodings::Unknown;
 use rustc_hash::FxHashMap;
 
 use super::board::Board;
-use super::effort::{Effort, check_memory};
+use super::effort::Effort;
 use super::lists::Lists;
 use super::quest::{Guarantees, Trap};
 use super::referee::{FRESH, Referee, State, Turn};
@@ -94,8 +94,7 @@ fn explore(board: &Board, referee: Referee, effort: &Effort) -> Result<Graph, Un
     let mut graph = Graph { states: vec![first], moves: Vec::new(), won: Vec::new() };
     let mut from = 0;
     while let Some(state) = graph.states.get(from).cloned() {
-        effort.spend()?;
-        check_memory(graph.states.len() * bytes_each + graph.moves.len() * 80)?;
+        effort.check(from, graph.states.len() * bytes_each + graph.moves.len() * 80)?;
         let is_won = referee.holds(&state, world.goal);
         graph.won.extend(is_won.then_some(from));
         for &step in if is_won { &[] } else { steps_at.get(state.node.index()) } {

@@ -22,7 +22,7 @@ use smallvec::SmallVec;
 
 use self::rings::{Ring, keys};
 use super::circuit::{Closure, Gate, Mark};
-use super::effort::{Effort, check_memory};
+use super::effort::Effort;
 use super::quest::{Quest, Survey};
 use crate::world::{Content, ItemId};
 
@@ -148,8 +148,8 @@ impl<'a, 'c> Keys<'a, 'c> {
             if winnable.contains_key(&self.made) {
                 self.take_back();
             } else {
-                self.effort.spend()?;
-                check_memory(winnable.len() * (48 + 8 * self.made.len()))?;
+                self.effort
+                    .check(winnable.len() + frames.len(), winnable.len() * (48 + 8 * self.made.len()))?;
                 frames
                     .push((self.without_twins((0..circuit.payments.len()).filter(|&p| self.can_pay(p))), 0));
             }
@@ -274,8 +274,7 @@ impl<'a, 'c> Keys<'a, 'c> {
             while let Some((choices, _)) = frames.last_mut() {
                 match choices.pop() {
                     Some(payment) if seen.insert(toggled(self.made.clone(), payment)) => {
-                        self.effort.spend()?;
-                        check_memory(seen.len() * (48 + 8 * self.made.len()))?;
+                        self.effort.check(seen.len(), seen.len() * (48 + 8 * self.made.len()))?;
                         self.pay(payment);
                         break;
                     }
@@ -312,7 +311,7 @@ impl<'a, 'c> Keys<'a, 'c> {
         (self.without_twins(all.into_iter()), first)
     }
 
-    fn closed<'r>(&self, ring: &'r Ring) -> impl Iterator<Item = usize> + Clone {
+    fn closed(&self, ring: &Ring) -> impl Iterator<Item = usize> + Clone {
         ring.payments.iter().copied().filter(|&payment| self.closure.can_switch_on(self.door_of(payment)))
     }
 

@@ -138,6 +138,9 @@ impl Ring {
     }
 }
 
+/// The spots behind a door with what each needs, and what passing the door needs each time.
+type Room = (Vec<(ExprId, SpotId)>, [ExprId; 2]);
+
 fn pockets(board: &Board) -> Vec<Option<Pocket>> {
     let (world, map, circuit) = (&board.world, &board.map, &board.circuit);
     let mut offered_at = vec![Vec::new(); world.nodes.len()];
@@ -145,8 +148,7 @@ fn pockets(board: &Board) -> Vec<Option<Pocket>> {
         offered_at[map.node(edge.from)].push(edge);
     }
     let is_read = |fact| board.hazards.read.contains(fact);
-    // The spots of a dead-end room, with what each needs, and what passing its door needs each time.
-    let room = |fact: usize| -> Option<(Vec<(ExprId, SpotId)>, [ExprId; 2])> {
+    let room = |fact: usize| -> Option<Room> {
         let opening = map.establishing.get(fact).iter().map(|&id| &map.edges[id]);
         let inward = opening.clone().find(|edge| {
             let entrances = map.entrances.get(edge.to.index());

@@ -14,6 +14,7 @@
 //! If the first fails and the second does not, the blamed hazards are tracked and both run again. That ends,
 //! as with everything tracked the two are the same search.
 
+mod advice;
 mod blame;
 mod branches;
 mod index;
@@ -39,7 +40,7 @@ use self::journal::{Hop, Journal};
 use self::prices::{Memo, Price, Prices, Tariff};
 use self::settle::Bearings;
 use super::board::Board;
-use super::effort::{Effort, check_memory};
+use super::effort::Effort;
 use super::levels::Levels;
 use super::lists::Lists;
 use super::map::{Edge, EdgeId, EdgeKind, PlaceId};
@@ -127,12 +128,15 @@ struct Search<'a> {
     tasks: Vec<Task>,
     /// What each position met so far had done and where it could walk, by all that is not monotone.
     met: FxHashMap<Vec<i64>, Vec<(FixedBitSet, Lists<Levels>)>>,
+    states: usize,
     bytes: usize,
     journal: Option<Journal>,
     /// What real positions could get, and what any could.
     surveys: Option<[Survey; 2]>,
-    /// The most that one position had collected.
-    furthest: FixedBitSet,
+    /// The state of the position that had done the most.
+    furthest: Option<State>,
+    /// How many more positions with no branch the search may meet before it stops, as if it had tried all.
+    dead_ends: usize,
 }
 
 /// A position whose errands are run, and the branches from it that are left.
@@ -182,40 +186,45 @@ impl<'a> Search<'a> {
             risky,
             harmful,
             met: FxHashMap::default(),
+            states: 0,
             bytes: 0,
             journal: None,
             surveys: None,
-            furthest: world.no_facts(),
+            furthest: None,
+            dead_ends: usize::MAX,
         }
     }
 
-    /// The blame of a position after `state` that meets the quest, if the search finds one.
-    fn run(&mut self, state: State) -> Result<Option<Vec<usize>>, Unknown> {
+    fn position(&self, state: State) -> Position {
         let (prices, memo, capacity) =
             (Prices::unknown(self.index), Memo::new(self.index), self.capacity(&state));
-        let first = Position {
+        Position {
             state,
             capacity,
             prices: [prices.clone(), prices],
             memo,
             log: Vec::new(),
             blame: Vec::new(),
-        };
-        let mut next = Some((first, Bearings::default()));
+        }
+    }
+
+    /// The blame of a position after `state` that meets the quest, if the search finds one.
+    fn run(&mut self, state: State) -> Result<Option<Vec<usize>>, Unknown> {
+        let mut next = Some((self.position(state), Bearings::default()));
         let mut frames: Vec<Frame> = Vec::new();
         loop {
             if let Some((mut position, mut bearings)) = next.take() {
-                self.effort.spend()?;
                 if self.settle(&mut position, &mut bearings)? {
                     return Ok(Some(position.blame));
                 }
                 let branches = self.branches(&mut position, Rc::make_mut(&mut bearings.sights))?;
                 let journal =
                     self.journal.as_ref().map(|journal| (journal.hops.len(), journal.returning.clone()));
+                self.dead_ends -= usize::from(branches.is_empty());
                 frames.push(Frame { position, bearings, branches, journal: journal.unwrap_or_default() });
                 self.remember(&frames)?;
             }
-            let Some(frame) = frames.last_mut() else { return Ok(None) };
+            let Some(frame) = frames.last_mut().filter(|_| self.dead_ends > 0) else { return Ok(None) };
             match frame.branches.pop() {
                 Some(branch) => next = self.take_branch(frame, &branch),
                 None => _ = frames.pop(),
@@ -267,8 +276,8 @@ impl<'a> Search<'a> {
         let Some(Frame { position: Position { state, log, .. }, bearings, .. }) = frames.last() else {
             return Ok(());
         };
-        if state.marks.count_ones(..) > self.furthest.count_ones(..) {
-            self.furthest.clone_from(&state.marks);
+        if self.furthest.as_ref().is_none_or(|best| state.marks.count_ones(..) > best.marks.count_ones(..)) {
+            self.furthest = Some(state.clone());
         }
         let signature = self.signature(state);
         self.bytes += 24 * self.board.map.places + 8 * signature.len() + state.marks.len() / 8 + 256;
@@ -277,7 +286,8 @@ impl<'a> Search<'a> {
         self.met.entry(signature).or_default().extend(reach);
         let each_frame =
             bearings.bytes() + 8 * (state.held.len() + self.index.rules.len() + log.len()) + 2048;
-        check_memory(self.bytes + frames.len() * each_frame)
+        self.states += 1;
+        self.effort.check(self.states, self.bytes + frames.len() * each_frame)
     }
 
     fn anchor(&self, state: &State) -> (PlaceId, Levels) {

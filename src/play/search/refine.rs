@@ -17,11 +17,11 @@ const SURVEY_HAZARDS: usize = 4;
 
 /// Searches on one placement, whose layout is decided, from one start.
 pub(crate) struct Hunt<'a> {
-    board: &'a Board,
+    pub(super) board: &'a Board,
     referee: Referee<'a>,
     progress: &'a Progress,
     effort: &'a Effort<'a>,
-    start: State,
+    pub(super) start: State,
     skipped: FixedBitSet,
     refills: Vec<Levels>,
     is_dry: bool,
@@ -93,7 +93,7 @@ impl<'a> Hunt<'a> {
             .is_some())
     }
 
-    fn terms<'t>(&'t self, quest: &'t Quest, mode: Mode, tracked: &'t FixedBitSet) -> Terms<'t> {
+    pub(super) fn terms<'t>(&'t self, quest: &'t Quest, mode: Mode, tracked: &'t FixedBitSet) -> Terms<'t> {
         let Self { board, referee, effort, start, skipped, refills, .. } = self;
         Terms {
             board,
@@ -135,9 +135,8 @@ impl<'a> Hunt<'a> {
             Found { blame, play }
         });
         *surveys = search.surveys;
-        let furthest = search.furthest;
-        if mode == Mode::Real {
-            self.furthest = furthest;
+        if let Some(state) = search.furthest.filter(|_| mode == Mode::Real) {
+            self.furthest = state.marks;
         }
         Ok(found)
     }

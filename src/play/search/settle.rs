@@ -132,7 +132,7 @@ impl Search<'_> {
     }
 
     /// Lets the sight use all of the position's capacity. False if it did already.
-    fn raise(&mut self, position: &mut Position, sight: &mut Sight) -> bool {
+    pub(super) fn raise(&mut self, position: &mut Position, sight: &mut Sight) -> bool {
         let lags = sight.out.capacity != position.capacity;
         if lags {
             sight.out.raise(self, position);

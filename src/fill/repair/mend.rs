@@ -1,0 +1,100 @@
+//! Repairs for placements that the circuit passes and a real play does not.
+
+use encodings::Unknown;
+use fixedbitset::FixedBitSet;
+
+use super::{Change, Filler, Remedy};
+use crate::play::{Effort, FRESH, Keys, Trial, open_certain_doors};
+use crate::world::{ItemId, ItemKind, SpotId};
+
+/// The states that a search for advice may take.
+const STATES_FOR_ADVICE: usize = 5000;
+
+impl Filler<'_, '_> {
+    /// Moves things until the player gets through whatever doors they open. False if it moved nothing.
+    ///
+    /// What is certain stays so when something else is moved into reach, near enough for a guess.
+    pub(super) fn mend_doors(&mut self) -> bool {
+        let (world, effort) = (&self.problem.board.world, Effort::unlimited(self.budget));
+        let mut has_mended = false;
+        self.closure.restart(&self.placement);
+        for _ in 0..self.problem.slots.len() {
+            let stuck = open_certain_doors(&mut self.closure, &self.placement.contents);
+            if self.is_done() {
+                break;
+            }
+            let certain = self.closure.mark();
+            let mut keys = Keys::new(&mut self.closure, &self.placement.contents, &effort);
+            keys.run_out(&stuck);
+            let (spent, reached) = (keys.spent, self.closure.reached());
+            let remedy = if self.is_done() {
+                None
+            } else {
+                self.remedy(&reached, &|closure| spent.can_pay_any(closure))
+            };
+            self.closure.undo(certain);
+            let change = remedy.and_then(|remedy| self.apply(remedy, &reached)).or_else(|| {
+                // That way of getting stuck was none, but another may be. A key in certain reach helps with all.
+                let reached = self.closure.reached();
+                let is_key = |item: ItemId| world.items[item].kind == ItemKind::Consumable;
+                let keys = self.stranded(&reached, |_, content| content.item().is_some_and(is_key));
+                self.dice.pick(&keys).and_then(|slot| self.apply(Remedy::Item(slot), &reached))
+            });
+            has_mended |= change.is_some();
+            match change {
+                Some(Change::Trade(from, to)) if !self.closure.reaches(to) && !self.closure.reaches(from) => {
+                }
+                Some(change) if self.goes_on_after(change) => {}
+                _ => break,
+            }
+        }
+        has_mended
+    }
+
+    /// One slot for each stranded item, in random order, so that an item is no likelier for having more copies.
+    fn stranded_items(&mut self, reached: &FixedBitSet) -> Vec<SpotId> {
+        let problem = self.problem;
+        let mut slots = self.stranded(reached, |slot, content| {
+            problem.useful_item(content).is_some() || problem.rules.wants(slot, content)
+        });
+        self.dice.shuffle(&mut slots);
+        slots.sort_by_key(|&slot| self.placement.contents[slot]);
+        slots.dedup_by_key(|slot| self.placement.contents[*slot]);
+        self.dice.shuffle(&mut slots);
+        slots
+    }
+
+    /// Moves an item that a search says would help.
+    pub(super) fn follow_advice(&mut self) -> Result<(), Unknown> {
+        let (board, placement, effort) =
+            (self.problem.board, self.placement.clone(), Effort::of(self.budget, STATES_FOR_ADVICE));
+        let (quest, mut slots) = (self.problem.rules.quest(&board.world, &placement), Vec::new());
+        let advice = Trial::new(board, &placement, &FRESH, &effort).hunt().advice(&quest, |reached| {
+            slots = self.stranded_items(reached);
+            slots.iter().filter_map(|&slot| placement.contents[slot].item()).collect()
+        });
+        let Ok(Some(advice)) = advice else {
+            self.guess(&board.world.no_spots());
+            return self.budget.check();
+        };
+        let slot = slots
+            .into_iter()
+            .find(|&slot| advice.item.is_some() && placement.contents[slot].item() == advice.item);
+        if slot.and_then(|slot| self.apply(Remedy::Item(slot), &advice.reached)).is_none() {
+            self.guess(&advice.reached);
+        }
+        Ok(())
+    }
+
+    /// With nothing to say what would help a player who collects only `reached`, moves something at random.
+    pub(super) fn guess(&mut self, reached: &FixedBitSet) {
+        let stranded = self.stranded_items(reached).pop().filter(|_| !self.dice.one_in(6));
+        if stranded.and_then(|slot| self.apply(Remedy::Item(slot), reached)).is_none() {
+            let (problem, mut anywhere) = (self.problem, reached.clone());
+            anywhere.insert_range(..);
+            let is_useful = |slot: &SpotId| problem.useful_item(self.placement.contents[*slot]).is_some();
+            let useful: Vec<SpotId> = problem.slots.iter().copied().filter(is_useful).collect();
+            self.dice.pick(&useful).and_then(|slot| self.apply(Remedy::Item(slot), &anywhere));
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! What would help a player who is stuck. It is advice for repairing a placement, and proves nothing.
+
+use encodings::Unknown;
+use fixedbitset::FixedBitSet;
+
+use super::settle::Bearings;
+use super::{Hunt, Mode, Search, Tier};
+use crate::play::map::PlaceId;
+use crate::play::quest::{Quest, Survey};
+use crate::world::ItemId;
+
+/// The search goes back from this many dead ends, as the first is often a pit that a player would keep out of.
+const DEAD_ENDS: usize = 12;
+
+pub(crate) struct Advice {
+    /// The spots that a player who got far can collect.
+    pub reached: FixedBitSet,
+    /// The first of the items asked about that gets them further.
+    pub item: Option<ItemId>,
+}
+
+impl Hunt<'_> {
+    /// `None` if a player gets through after all.
+    pub fn advice(
+        &self,
+        quest: &Quest,
+        items: impl FnOnce(&FixedBitSet) -> Vec<ItemId>,
+    ) -> Result<Option<Advice>, Unknown> {
+        let (world, map) = (&self.board.world, &self.board.map);
+        let mut search = Search::new(self.terms(quest, Mode::Real, &self.board.hazards.pinned));
+        search.dead_ends = DEAD_ENDS;
+        let is_met = search.run(self.start.clone())?.is_some();
+        let Some(state) = search.furthest.take().filter(|_| !is_met) else { return Ok(None) };
+        let (mut position, mut bearings) = (search.position(state), Bearings::default());
+        search.surveys = Some([Survey::nothing(world), Survey::nothing(world)]);
+        search.settle(&mut position, &mut bearings)?;
+        let (Some([survey, _]), Some(sight)) = (search.surveys.take(), &bearings.sights[Tier::Real as usize])
+        else {
+            return Ok(None);
+        };
+        let undone: Vec<_> = search
+            .tasks
+            .iter()
+            .filter(|task| !position.state.marks[task.fact])
+            .filter_map(|task| task.edge)
+            .collect();
+        let shut: Vec<_> = undone
+            .into_iter()
+            .filter(|&edge| search.approaches(&mut position, sight, edge).is_empty())
+            .collect();
+        for item in items(&survey.collected) {
+            let (mut position, mut wider) = (position.clone(), sight.clone());
+            position.state.gain(world, item, 1);
+            search.notice(&mut position, world.gains(item));
+            search.raise(&mut position, &mut wider);
+            let is_new = |place: PlaceId| !sight.out.reaches(place);
+            if wider.out.update_until(&mut search, &mut position, None, |label| is_new(label.place))?
+                || shut.iter().any(|&edge| {
+                    wider.out.reaches(map.edges[edge].from)
+                        && !search.approaches(&mut position, &wider, edge).is_empty()
+                })
+            {
+                return Ok(Some(Advice { reached: survey.collected, item: Some(item) }));
+            }
+        }
+        Ok(Some(Advice { reached: survey.collected, item: None }))
+    }
+}
