@@ -113,13 +113,16 @@ impl<'f, 'a> Filler<'f, 'a> {
         let guards_keys = has_doors
             && !self.problem.has_careless_guarantees()
             && !rules.guarantees(&board.world).is_empty();
+        let has_loose_keys = !has_doors && !board.spends_only(|_| false);
         for guess in 1..=GUESSES_PER_DEAL.min(4 + 2 * self.problem.slots.len()) {
             if !self.open_up()? {
                 break;
             }
             // Mending asks for more than validity does, so now and then the placement is judged as it is.
             let is_thorough = guess % GUESSES_PER_JUDGEMENT == 0;
-            if !is_thorough && guards_keys && self.mend_doors() {
+            if !is_thorough
+                && ((guards_keys && self.mend_doors()) || (has_loose_keys && self.follow_advice()?))
+            {
                 continue;
             }
             let states =
@@ -127,8 +130,9 @@ impl<'f, 'a> Filler<'f, 'a> {
             match judge(board, rules, &self.placement, &Effort::of(self.budget, states)) {
                 Ok(Judgement::Valid(play)) => return Ok(Some(play)),
                 Ok(Judgement::Trapped(_, trap)) => self.guess(&trap.reached),
-                _ if has_doors && self.mend_doors() => {}
-                _ => self.follow_advice()?,
+                _ if if has_doors { self.mend_doors() } else { self.follow_advice()? } => {}
+                Ok(Judgement::Lost(reached)) => self.guess(&reached),
+                Err(_) => self.guess(&board.world.no_spots()),
             }
         }
         self.budget.check().map(|()| None)

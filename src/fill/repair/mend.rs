@@ -3,9 +3,9 @@
 use encodings::Unknown;
 use fixedbitset::FixedBitSet;
 
-use super::{Change, Filler, Remedy};
+use super::{Change, Filler, Remedy, STATES_PER_GUESS};
 use crate::play::{Effort, FRESH, Keys, Trial, open_certain_doors};
-use crate::world::{ItemId, ItemKind, SpotId};
+use crate::world::SpotId;
 
 /// The states that a search for advice may take.
 const STATES_FOR_ADVICE: usize = 5000;
@@ -15,7 +15,7 @@ impl Filler<'_, '_> {
     ///
     /// What is certain stays so when something else is moved into reach, near enough for a guess.
     pub(super) fn mend_doors(&mut self) -> bool {
-        let (world, effort) = (&self.problem.board.world, Effort::unlimited(self.budget));
+        let effort = Effort::of(self.budget, STATES_PER_GUESS);
         let mut has_mended = false;
         self.closure.restart(&self.placement);
         for _ in 0..self.problem.slots.len() {
@@ -26,21 +26,25 @@ impl Filler<'_, '_> {
             let certain = self.closure.mark();
             let mut keys = Keys::new(&mut self.closure, &self.placement.contents, &effort);
             keys.run_out(&stuck);
-            let (spent, reached) = (keys.spent, self.closure.reached());
-            let remedy = if self.is_done() {
-                None
-            } else {
-                self.remedy(&reached, &|closure| spent.can_pay_any(closure))
-            };
-            self.closure.undo(certain);
-            let change = remedy.and_then(|remedy| self.apply(remedy, &reached)).or_else(|| {
-                // That way of getting stuck was none, but another may be. A key in certain reach helps with all.
-                let reached = self.closure.reached();
-                let is_key = |item: ItemId| world.items[item].kind == ItemKind::Consumable;
-                let keys = self.stranded(&reached, |_, content| content.item().is_some_and(is_key));
-                self.dice.pick(&keys).and_then(|slot| self.apply(Remedy::Item(slot), &reached))
-            });
+            let mut spent = keys.spent;
+            // That way of getting stuck was none, but another may be.
+            let is_searched = self.is_done();
+            if is_searched {
+                self.closure.restart(&self.placement);
+                let mut keys = Keys::new(&mut self.closure, &self.placement.contents, &effort);
+                if keys.find_dead_end() != Ok(true) {
+                    break;
+                }
+                spent = keys.spent;
+            }
+            let reached = self.closure.reached();
+            let remedy = self.remedy(&reached, &|closure| spent.can_pay_any(closure));
+            let change = remedy.and_then(|remedy| self.apply(remedy, &reached));
             has_mended |= change.is_some();
+            if is_searched {
+                break;
+            }
+            self.closure.undo(certain);
             match change {
                 Some(Change::Trade(from, to)) if !self.closure.reaches(to) && !self.closure.reaches(from) => {
                 }
@@ -64,8 +68,8 @@ impl Filler<'_, '_> {
         slots
     }
 
-    /// Moves an item that a search says would help.
-    pub(super) fn follow_advice(&mut self) -> Result<(), Unknown> {
+    /// Moves an item that a search says would help. False if it sees nothing wrong.
+    pub(super) fn follow_advice(&mut self) -> Result<bool, Unknown> {
         let (board, placement, effort) =
             (self.problem.board, self.placement.clone(), Effort::of(self.budget, STATES_FOR_ADVICE));
         let (quest, mut slots) = (self.problem.rules.quest(&board.world, &placement), Vec::new());
@@ -73,17 +77,14 @@ impl Filler<'_, '_> {
             slots = self.stranded_items(reached);
             slots.iter().filter_map(|&slot| placement.contents[slot].item()).collect()
         });
-        let Ok(Some(advice)) = advice else {
-            self.guess(&board.world.no_spots());
-            return self.budget.check();
-        };
+        let Ok(Some(advice)) = advice else { return self.budget.check().map(|()| false) };
         let slot = slots
             .into_iter()
             .find(|&slot| advice.item.is_some() && placement.contents[slot].item() == advice.item);
         if slot.and_then(|slot| self.apply(Remedy::Item(slot), &advice.reached)).is_none() {
             self.guess(&advice.reached);
         }
-        Ok(())
+        Ok(true)
     }
 
     /// With nothing to say what would help a player who collects only `reached`, moves something at random.

@@ -15,7 +15,7 @@ use crate::world::{Content, ItemId, SpotId};
 pub(crate) fn open_certain_doors(closure: &mut Closure, contents: &[Content]) -> Vec<usize> {
     let (board, circuit) = (closure.board, &closure.board.circuit);
     let rings = board.rings();
-    // Items other than keys could open the whole world behind each row, and are had soon enough if certain.
+    // Items other than keys could open the whole world behind each row, so at first they are left out.
     let mut only_keys = vec![Content::Empty; contents.len()];
     let mut finds = vec![Vec::new(); rings.rings.len()];
     for (spot, item) in SpotId::all(contents.len()).filter_map(|spot| Some((spot, contents[spot].item()?))) {
@@ -29,12 +29,13 @@ pub(crate) fn open_certain_doors(closure: &mut Closure, contents: &[Content]) ->
     closure.run(contents);
     let mut stuck: Vec<Option<&Row>> = vec![None; rings.rings.len()];
     let mut feasible = vec![None; rings.rings.len()];
-    // How many rings in a row have had nothing new.
+    // How many rings in a row have had nothing new. After one such round, the next collects everything.
     let mut settled = 0;
     for (index, ring) in rings.rings.iter().enumerate().cycle() {
-        if settled == rings.rings.len() {
+        if settled == 2 * rings.rings.len() {
             break;
         }
+        let behind_rows = if settled < rings.rings.len() { &only_keys } else { contents };
         settled += 1;
         let open = ring.set(|payment| closure.is_on(circuit.door_of(payment)));
         let offered = ring.set(|payment| closure.is_on(circuit.payments[payment].offer)) & !open;
@@ -45,7 +46,8 @@ pub(crate) fn open_certain_doors(closure: &mut Closure, contents: &[Content]) ->
         let mut certain = u64::MAX;
         stuck[index] = None;
         for row in feasible[index].get_or_insert_with(|| feasible_rows(closure, ring, &finds[index])).iter() {
-            if open & !row.open == 0 && certain & !row.open != 0 && is_stuck(closure, &only_keys, ring, row) {
+            if open & !row.open == 0 && certain & !row.open != 0 && is_stuck(closure, behind_rows, ring, row)
+            {
                 certain &= row.open;
                 stuck[index] = stuck[index].or(Some(*row));
             }
@@ -79,7 +81,7 @@ fn feasible_rows<'a>(closure: &Closure, ring: &'a Ring, finds: &[(SpotId, ItemId
     ring.rows.iter().zip(is_feasible).filter_map(|(row, is_feasible)| is_feasible.then_some(row)).collect()
 }
 
-fn is_stuck(closure: &mut Closure, only_keys: &[Content], ring: &Ring, row: &Row) -> bool {
+fn is_stuck(closure: &mut Closure, contents: &[Content], ring: &Ring, row: &Row) -> bool {
     let circuit = &closure.board.circuit;
     let can_pay = |closure: &Closure| {
         ring.members(row.offers).map(|payment| &circuit.payments[payment]).any(|payment| {
@@ -93,7 +95,7 @@ fn is_stuck(closure: &mut Closure, only_keys: &[Content], ring: &Ring, row: &Row
     }
     let mark = closure.mark();
     ring.members(row.made).for_each(|payment| closure.switch_on(circuit.door_of(payment)));
-    closure.run(only_keys);
+    closure.run(contents);
     let is_stuck = !can_pay(closure);
     closure.undo(mark);
     is_stuck

@@ -9,9 +9,6 @@ use crate::play::map::PlaceId;
 use crate::play::quest::{Quest, Survey};
 use crate::world::ItemId;
 
-/// The search goes back from this many dead ends, as the first is often a pit that a player would keep out of.
-const DEAD_ENDS: usize = 12;
-
 pub(crate) struct Advice {
     /// The spots that a player who got far can collect.
     pub reached: FixedBitSet,
@@ -27,8 +24,7 @@ impl Hunt<'_> {
         items: impl FnOnce(&FixedBitSet) -> Vec<ItemId>,
     ) -> Result<Option<Advice>, Unknown> {
         let (world, map) = (&self.board.world, &self.board.map);
-        let mut search = Search::new(self.terms(quest, Mode::Real, &self.board.hazards.pinned));
-        search.dead_ends = DEAD_ENDS;
+        let mut search = Search::new(self.terms(quest, Mode::Greedy, &self.board.hazards.pinned));
         let is_met = search.run(self.start.clone())?.is_some();
         let Some(state) = search.furthest.take().filter(|_| !is_met) else { return Ok(None) };
         let (mut position, mut bearings) = (search.position(state), Bearings::default());

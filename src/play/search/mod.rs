@@ -48,6 +48,9 @@ use super::quest::{Quest, Survey};
 use super::referee::{Referee, State};
 use crate::world::{Content, ItemId, ItemKind, Leaf, NodeId, Range, SpotId};
 
+/// A greedy search goes back from this many dead ends, as the first is often a pit that a player would keep out of.
+const GREEDY_DEAD_ENDS: usize = 12;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Tier {
     Real,
@@ -56,6 +59,8 @@ pub(crate) enum Tier {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mode {
+    /// Real, and paying for whatever it can come back from with no second thought. It finds most plays with many keys.
+    Greedy,
     Real,
     /// Real as far as that goes, and hopeful beyond.
     Hopeful,
@@ -67,7 +72,7 @@ impl Mode {
     /// The first and the last that it uses.
     fn tiers(self) -> (Tier, Tier) {
         match self {
-            Self::Real => (Tier::Real, Tier::Real),
+            Self::Greedy | Self::Real => (Tier::Real, Tier::Real),
             Self::Hopeful => (Tier::Real, Tier::Hopeful),
             Self::Bound => (Tier::Hopeful, Tier::Hopeful),
         }
@@ -191,7 +196,7 @@ impl<'a> Search<'a> {
             journal: None,
             surveys: None,
             furthest: None,
-            dead_ends: usize::MAX,
+            dead_ends: if terms.mode == Mode::Greedy { GREEDY_DEAD_ENDS } else { usize::MAX },
         }
     }
 

@@ -143,6 +143,11 @@ impl<'a> Hunt<'a> {
 
     fn decide(&mut self, quest: &Quest, wants_play: bool) -> Result<Option<Found>, Unknown> {
         let mut tracked = self.board.hazards.pinned.clone();
+        if !self.board.spends_only(|_| false)
+            && let Some(found) = self.run(quest, Mode::Greedy, &tracked, wants_play, &mut None)?
+        {
+            return Ok(Some(found));
+        }
         loop {
             let real = self.run(quest, Mode::Real, &tracked, wants_play, &mut None)?;
             if real.is_some() || !self.can_wish(&tracked) {

@@ -206,7 +206,9 @@ impl Search<'_> {
                 Some(id) => {
                     let approaches = self.approaches(position, sight, id).into_iter();
                     approaches
-                        .filter(|&(_, way)| self.tariff.ways[way].other.is_empty())
+                        .filter(|&(_, way)| {
+                            self.terms.mode == Mode::Greedy || self.tariff.ways[way].other.is_empty()
+                        })
                         .map(|(label, way)| (label, Some((id, way))))
                         .collect()
                 }
@@ -221,8 +223,8 @@ impl Search<'_> {
                     !self.is_blaming(tier) && way_back.hop.is_none() && !self.board.hazards.negated[fact];
                 let Some(blame) = self.permit(position, sight, label, hop, is_sheltered)? else { continue };
                 let branch = Branch { tier, label, hop, blame };
-                if self.harmful[fact] {
-                    harmful = Some(branch);
+                if self.harmful[fact] || hop.is_some_and(|(_, way)| !self.tariff.ways[way].other.is_empty()) {
+                    harmful.get_or_insert(branch);
                 } else {
                     self.record(position, sight, &branch);
                     self.establish(&mut position.state, fact, 1);
