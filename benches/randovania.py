@@ -149,6 +149,10 @@ class Comparison:
             theirs.append(self.resolver_ms(graph, state))
         work = f"reach, median of {len(ours)}"
         yield faster(work, median(ours), "resolver", median(theirs), 30)
+        if self.report["tracker_reach_ms"] is None:
+            sys.exit(
+                f"{self.name}: Randovania won none of its seeds, so its tracker has no times; raise --peer-seeds"
+            )
         walk_ms = self.report["tracker_reach_ms"] / (1 if self.report["native"] else PLAIN_RESOLVE)
         yield faster(work, median(ours), "tracker", walk_ms, 30)
 

@@ -14,24 +14,13 @@ mod totals;
 
 use std::path::Path;
 
-use super::{ImportError, Result};
-use crate::{Files, Logic};
+use super::Result;
+use crate::Files;
 
 /// Translates the Randovania logic database in the folder `database`, under the setup file `setup`, to the
 /// source of a logic.
 pub fn randovania(files: &dyn Files, database: &Path, setup: &Path) -> Result<String> {
-    let source = {
-        let input = input::Input::read(files, database, setup)?;
-        let game = needs::Game::new(&input)?;
-        source::write(&game, &steps::Steps::new(&game)?)?
-    };
-    // The language has limits of its own, such as on depth, and what passes them is better not handed over.
-    match Logic::from_text("the translation", &source)
-        .and_then(|logic| logic.configure(&logic.choose(&[], &[])?))
-    {
-        Ok(_) => Ok(source),
-        Err(error) => {
-            Err(ImportError::new(setup, format_args!("its translation cannot be loaded:\n{error}")))
-        }
-    }
+    let input = input::Input::read(files, database, setup)?;
+    let game = needs::Game::new(&input)?;
+    source::write(&game, &steps::Steps::new(&game)?)
 }

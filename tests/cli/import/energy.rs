@@ -74,7 +74,7 @@ fn random_requirement(game: &mut Game, dice: &mut ChaCha8Rng, depth: u32) -> (Va
         false => for_a[held].into_iter().chain(for_b[held]).min(),
     });
     let group = if is_and { all([a, b]) } else { any([a, b]) };
-    if roll / 256 % 3 > 0 {
+    if roll / 256 % 3 < 2 {
         return (group, costs);
     }
     game.template(&roll.to_string(), group);

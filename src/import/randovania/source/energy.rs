@@ -8,7 +8,7 @@ use super::Source;
 use crate::import::Result;
 use crate::import::writer::{Writer, head, joined};
 
-const PARTS_PER_TANK: i64 = 4;
+const PARTS_PER_TANK: i128 = 4;
 
 /// The items that raise the capacity.
 #[derive(Clone, Copy)]
@@ -97,7 +97,7 @@ impl Source<'_> {
             }
         };
         let (energy, tanks, gained) = (&self.game.input.setup.energy, gain(supply.tank)?, gain(supply.part)?);
-        let per_tank = i64::from(energy.per_tank);
+        let (per_tank, gained) = (i128::from(energy.per_tank), i128::from(gained));
         let parts = supply.part.map_or("", |part| &self.symbols.items[part].name);
         let amount = match energy.parts_immediate {
             _ if tanks > 0 => String::new(),
