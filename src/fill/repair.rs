@@ -69,7 +69,8 @@ impl<'f, 'a> Filler<'f, 'a> {
     }
 
     pub fn fill(&mut self, deals: usize) -> Result<Option<Seed>, Unknown> {
-        for _ in 0..deals {
+        // A solver tries each of a small problem's few placements just once.
+        for _ in 0..deals.min(1 + self.size() / 4) {
             if self.deal()?
                 && let Some(play) = self.prove()?
             {
@@ -114,7 +115,7 @@ impl<'f, 'a> Filler<'f, 'a> {
             && !self.problem.has_careless_guarantees()
             && !rules.guarantees(&board.world).is_empty();
         let has_loose_keys = !has_doors && !board.spends_only(|_| false);
-        for guess in 1..=GUESSES_PER_DEAL.min(4 + 2 * self.problem.slots.len()) {
+        for guess in 1..=GUESSES_PER_DEAL.min(2 + self.size()) {
             if !self.open_up()? {
                 break;
             }
@@ -138,6 +139,13 @@ impl<'f, 'a> Filler<'f, 'a> {
         self.budget.check().map(|()| None)
     }
 
+    /// How many things there are to decide.
+    fn size(&self) -> usize {
+        self.problem.slots.len()
+            + self.placement.randoms.len()
+            + self.placement.joins.iter().map(Vec::len).sum::<usize>()
+    }
+
     fn replay(&mut self) {
         self.closure.restart(&self.placement);
         self.closure.switch_on(Gate::GENEROUS);
@@ -157,11 +165,10 @@ impl<'f, 'a> Filler<'f, 'a> {
 
     /// Repairs the placement until the circuit, with its doors generous, meets the quest. False if it gave up.
     fn open_up(&mut self) -> Result<bool, Unknown> {
-        let ends: usize = self.placement.joins.iter().map(Vec::len).sum();
-        let patience = 4 + (self.problem.slots.len() + ends).min(PATIENCE);
+        let patience = 4 + self.size().min(PATIENCE);
         let (mut best, mut setbacks) = (0, patience);
         self.replay();
-        for _ in 0..patience * (self.problem.slots.len() + ends + 1) {
+        for _ in 0..patience * (self.size() + 1) {
             if self.is_done() {
                 return Ok(true);
             }

@@ -118,7 +118,11 @@ impl Plan {
                 }
                 Fault::Mismatch(found) => {
                     let (example, Mismatch { kind, request, expected, reply, .. }) =
-                        shrink(found.0, found.1, &self.engines);
+                        if found.1.reply.get("unknown").is_some() {
+                            *found
+                        } else {
+                            shrink(found.0, found.1, &self.engines)
+                        };
                     let source = Source::new(&example.logic).text;
                     format!(
                         "\n=== seed {seed}: {kind}\n{source}request:     {request}\nbrute force: {expected}\nlibrary:     {reply}\n"

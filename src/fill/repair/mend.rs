@@ -7,9 +7,6 @@ use super::{Change, Filler, Remedy, STATES_PER_GUESS};
 use crate::play::{Effort, FRESH, Keys, Trial, open_certain_doors};
 use crate::world::SpotId;
 
-/// The states that a search for advice may take.
-const STATES_FOR_ADVICE: usize = 5000;
-
 impl Filler<'_, '_> {
     /// Moves things until the player gets through whatever doors they open. False if it moved nothing.
     ///
@@ -71,7 +68,7 @@ impl Filler<'_, '_> {
     /// Moves an item that a search says would help. False if it sees nothing wrong.
     pub(super) fn follow_advice(&mut self) -> Result<bool, Unknown> {
         let (board, placement, effort) =
-            (self.problem.board, self.placement.clone(), Effort::of(self.budget, STATES_FOR_ADVICE));
+            (self.problem.board, self.placement.clone(), Effort::of(self.budget, 4 * STATES_PER_GUESS));
         let (quest, mut slots) = (self.problem.rules.quest(&board.world, &placement), Vec::new());
         let advice = Trial::new(board, &placement, &FRESH, &effort).hunt().advice(&quest, |reached| {
             slots = self.stranded_items(reached);

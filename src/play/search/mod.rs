@@ -46,7 +46,7 @@ use super::lists::Lists;
 use super::map::{Edge, EdgeId, EdgeKind, PlaceId};
 use super::quest::{Quest, Survey};
 use super::referee::{Referee, State};
-use crate::world::{Content, ItemId, ItemKind, Leaf, NodeId, Range, SpotId};
+use crate::world::{Content, ItemId, Leaf, NodeId, Purse, Range, SpotId};
 
 /// A greedy search goes back from this many dead ends, as the first is often a pit that a player would keep out of.
 const GREEDY_DEAD_ENDS: usize = 12;
@@ -131,6 +131,8 @@ struct Search<'a> {
     harmful: FixedBitSet,
     has_triggers: bool,
     tasks: Vec<Task>,
+    /// Each consumable that is spent, and how many each spot yields of it.
+    keys: Vec<(ItemId, Vec<(SpotId, i64)>)>,
     /// What each position met so far had done and where it could walk, by all that is not monotone.
     met: FxHashMap<Vec<i64>, Vec<(FixedBitSet, Lists<Levels>)>>,
     states: usize,
@@ -176,6 +178,17 @@ impl<'a> Search<'a> {
         let visits = board.index().read_nodes.iter().flat_map(|&node| {
             board.map.places_of(node).map(move |place| Task { place, fact: world.visited(node), edge: None })
         });
+        let finds = |key: ItemId| {
+            let items = SpotId::all(world.spots.len())
+                .filter_map(|spot| Some((spot, referee.placement.contents[spot].item()?)));
+            let yields = items
+                .flat_map(|(spot, item)| world.items[item].counts_as.iter().map(move |each| (spot, each)));
+            yields.filter(|(_, each)| each.0 == key).map(|(spot, each)| (spot, each.1)).collect()
+        };
+        let keys = board.purses.iter().filter_map(|purse| match *purse {
+            Purse::Consumable(key) => Some((key, finds(key))),
+            Purse::Resource(_) => None,
+        });
         if terms.mode == Mode::Bound {
             harmful.clear();
         }
@@ -187,6 +200,7 @@ impl<'a> Search<'a> {
             effort: terms.effort,
             tariff: Tariff::new(),
             has_triggers: hazards.pinned.contains_any_in_range(nodes),
+            keys: keys.collect(),
             tasks: edges.chain(visits).collect(),
             risky,
             harmful,
@@ -253,7 +267,7 @@ impl<'a> Search<'a> {
 
     /// All of a state of which more is not simply better.
     fn signature(&self, state: &State) -> Vec<i64> {
-        let (world, roles) = (&self.board.world, &self.board.map.roles);
+        let roles = &self.board.map.roles;
         let risks = state
             .marks
             .as_slice()
@@ -262,10 +276,12 @@ impl<'a> Search<'a> {
             .map(|(done, risky)| (done & risky) as i64);
         let variables = state.variables.iter().zip(&roles.mapped).filter(|(_, mapped)| mapped.is_none());
         let levels = state.levels.iter().zip(&roles.resources).filter(|(_, role)| role.is_intricate());
-        let items = ItemId::all(world.items.len());
-        let counted =
-            items.filter(|&id| world.items[id].kind == ItemKind::Consumable).map(|id| state.held[id]);
-        risks.chain(variables.map(|pair| *pair.0)).chain(levels.map(|pair| *pair.0)).chain(counted).collect()
+        // Equal holdings would not do: a key that was found and spent is gone, while one left lying is not.
+        let spent = self.keys.iter().map(|(key, finds)| {
+            let found = finds.iter().filter(|find| state.marks[find.0.index()]);
+            found.fold(-state.held[*key], |spent, find| spent.saturating_add(find.1))
+        });
+        risks.chain(variables.map(|pair| *pair.0)).chain(levels.map(|pair| *pair.0)).chain(spent).collect()
     }
 
     fn is_dominated(&self, state: &State) -> bool {
