@@ -8,7 +8,7 @@ use fixedbitset::FixedBitSet;
 
 use super::polarity::{Lean, Reads};
 use super::roles::{ResourceRole, Roles};
-use crate::world::{Effect, ItemId, ItemKind, Leaf, NodeId, Purse, StepKind, World};
+use crate::world::{Effect, ItemId, ItemKind, Leaf, NodeId, Purse, RandomId, StepKind, World};
 
 #[derive(Debug)]
 pub(crate) struct Hazards {
@@ -20,6 +20,8 @@ pub(crate) struct Hazards {
     pub pinned: FixedBitSet,
     /// By item: whether gaining it makes any difference.
     pub useful: Vec<bool>,
+    /// By random: whether it makes any difference to a play.
+    pub felt: Vec<bool>,
 }
 
 impl Hazards {
@@ -127,7 +129,16 @@ impl Hazards {
                 world.gains(id).any(|fact| read.contains(fact)) || world.items[id].effects.iter().any(refills)
             })
             .collect();
-        Self { read, negated, pinned, useful }
+        let is_felt = |random| {
+            [conditions, &helping, &deciding].iter().any(|reads| reads.lean(Leaf::Random(random)).is_some())
+        };
+        Self {
+            read,
+            negated,
+            pinned,
+            useful,
+            felt: RandomId::all(world.randoms.len()).map(is_felt).collect(),
+        }
     }
 
     /// Whether a player can be worse off for holding the item.

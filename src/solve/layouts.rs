@@ -12,7 +12,7 @@ use super::encoding::Encoding;
 use super::rules::Rules;
 use super::shrink;
 use crate::play::{Board, Effort, Progress, Quest, Reads, Trial};
-use crate::world::{Expr, ExprId, Leaf, Placement, RandomId, ShuffleId, World};
+use crate::world::{ExprId, Leaf, Placement, RandomId, ShuffleId, World};
 
 const LIST_LIMIT: usize = 128;
 const SAMPLES: usize = 16;
@@ -112,7 +112,9 @@ impl<'a> Layouts<'a> {
             |expr| Reads::of(&world.exprs, [expr]).leaves.iter().any(|leaf| matches!(leaf, Leaf::Placed(_)));
         layouts.requires =
             rules.requires.iter().map(|require| require.1).filter(|&expr| !reads_placed(expr)).collect();
-        let listed = if forced.is_none() { list(world, given) } else { None };
+        let required = Reads::of(&world.exprs, layouts.requires.iter().copied());
+        let is_read = |random| required.lean(Leaf::Random(random)).is_some() || board.hazards.felt[random];
+        let listed = if forced.is_none() { list(world, given, is_read) } else { None };
         layouts.is_listed = listed.is_some();
         let mut dice = Dice::new(0);
         let sample = |_| {
@@ -197,7 +199,7 @@ impl<'a> Layouts<'a> {
                 .into_iter()
                 .partition(|choice| matches!(choice, Choice::Random(..)) && !can_leave_randoms_open);
             let used = shrink(&mut kept, &optional, &mut suffices)?;
-            Ok(Some(encoding.departures(&with(&[kept, used].concat()))))
+            Ok(Some(encoding.departures(&with(&[kept, used].concat()), None)))
         })
     }
 
@@ -216,14 +218,14 @@ impl<'a> Layouts<'a> {
             Ok(if !quest.is_met(&bound) {
                 Some(encoding.cut(&mut bound, &trial.placement.contents, &[], &quest, &[], Some(layout)))
             } else {
-                (!trial.can(&quest)?).then(|| encoding.departures(layout))
+                (!trial.can(&quest)?).then(|| encoding.departures(layout, Some(&bound)))
             })
         })
     }
 }
 
 /// Every layout that extends `given`, unless there are many. A random that nothing reads has just one value.
-fn list(world: &World, given: &Placement) -> Option<Vec<Placement>> {
+fn list(world: &World, given: &Placement, is_read: impl Fn(RandomId) -> bool) -> Option<Vec<Placement>> {
     let mut layouts = vec![given.clone()];
     let mut branch = |choices: &dyn Fn(&Placement) -> Vec<Choice>| {
         let mut longer = Vec::new();
@@ -242,7 +244,7 @@ fn list(world: &World, given: &Placement) -> Option<Vec<Placement>> {
     };
     for random in RandomId::all(world.randoms.len()).filter(|&random| given.randoms[random].is_none()) {
         let range = world.randoms[random].domain.range();
-        let values = if world.exprs.contains(&Expr::Read(Leaf::Random(random))) { LIST_LIMIT + 1 } else { 1 };
+        let values = if is_read(random) { LIST_LIMIT + 1 } else { 1 };
         branch(&|_| {
             (range.low..=range.high).take(values).map(|value| Choice::Random(random, value)).collect()
         })?;

@@ -10,7 +10,7 @@ use fixedbitset::FixedBitSet;
 use super::encoding::{Encoding, Kind};
 use super::problem::Problem;
 use super::verify::{Judgement, judge};
-use crate::play::{Effort, FRESH, Gate, Trial};
+use crate::play::{Closure, Effort, FRESH, Gate, Trial};
 use crate::world::{Content, Placement, SpotId};
 
 const TRADE_LIMIT: usize = 4;
@@ -252,7 +252,7 @@ impl<'a> Placer<'a> {
             }
             Judgement::Trapped(..) => (trial.survey()?.collected, false),
         };
-        Ok(Some(self.departures(candidate, &reached, is_lost)))
+        Ok(Some(self.departures(candidate, &bound, &reached, is_lost)))
     }
 
     /// By kind of the stock: the copies in the classes that are reached.
@@ -330,7 +330,7 @@ impl<'a> Placer<'a> {
                 options.push((self.stocked[kind], before));
             }
         }
-        let mut departures = self.encoding.departures(&bare);
+        let mut departures = self.encoding.departures(&bare, None);
         for (kind, before) in options {
             let within =
                 self.classes.iter().zip(&self.counts[kind]).filter(|(class, _)| reached[class[0].index()]);
@@ -342,9 +342,15 @@ impl<'a> Placer<'a> {
 
     /// The ways to differ from the candidate that a player who collects only `reached` could notice. If it
     /// `is_lost`, having fewer of what never hurts is no way out.
-    fn departures(&mut self, candidate: &Witness, reached: &FixedBitSet, is_lost: bool) -> Vec<Bool> {
+    fn departures(
+        &mut self,
+        candidate: &Witness,
+        bound: &Closure,
+        reached: &FixedBitSet,
+        is_lost: bool,
+    ) -> Vec<Bool> {
         let (board, rules) = (self.problem.board, self.problem.rules);
-        let mut options = self.encoding.departures(&candidate.placement);
+        let mut options = self.encoding.departures(&candidate.placement, Some(bound));
         let guarantees = rules.guarantees(&board.world);
         for (kind, class) in self.cells() {
             let (content, slot) = (self.kinds[kind][0], self.classes[class][0]);

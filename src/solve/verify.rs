@@ -182,11 +182,22 @@ fn unmet_quest(trial: &Trial, rules: &Rules, mut quest: Quest) -> Result<Vec<Vio
     let gambles = std::mem::take(&mut quest.gambles);
     let constraints = || rules.active.iter().map(|&index| &world.constraints[index]);
     if !gambles.is_empty() && trial.can(&quest)? {
-        let message = "every play that does all that is required takes a gamble";
-        let spans = constraints()
-            .filter(|constraint| constraint.kind.gamble().is_some())
-            .map(|constraint| constraint.span);
-        return Ok(spans.map(|span| violation(ViolationKind::Gamble, span, message)).collect());
+        let safe = trial.hunt().bound(&Quest { gambles, ..Quest::endless() }, &[], false)?;
+        let (collected, is_open) =
+            (trial.survey()?.collected, |spot: &SpotId| world.spots[*spot].fixed.is_none());
+        let risky = safe
+            .iter()
+            .flat_map(|safe| collected.difference(&safe.collected))
+            .map(SpotId::new)
+            .filter(is_open);
+        let message = match names(world, &risky.collect::<Vec<_>>()) {
+            Some(names) => format!("it takes a gamble to collect {names}"),
+            None => "every play that does all that is required takes a gamble".into(),
+        };
+        let statements = constraints().filter(|constraint| constraint.kind.gamble().is_some());
+        return Ok(statements
+            .map(|constraint| violation(ViolationKind::Gamble, constraint.span, &message))
+            .collect());
     }
     let collected = trial.survey()?.collected;
     let missed: Vec<SpotId> = quest.wanted.iter().copied().filter(|spot| !collected[spot.index()]).collect();
@@ -201,13 +212,18 @@ fn unmet_quest(trial: &Trial, rules: &Rules, mut quest: Quest) -> Result<Vec<Vio
                 .find(is_own)
                 .map(|_| "no one play collects all that must be reachable and wins".into())
         } else {
-            let names: Vec<&str> =
-                missed.iter().filter(is_own).map(|&spot| &*world.spots[spot].head.path).collect();
-            let (shown, more) = names.split_at(names.len().min(5));
-            let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
-            (!shown.is_empty()).then(|| format!("no play collects {}{more}", shown.join(", ")))
+            names(world, &missed.iter().filter(is_own).copied().collect::<Vec<_>>())
+                .map(|names| format!("no play collects {names}"))
         };
         Some(violation(ViolationKind::Unreachable, constraint.span, message?))
     });
     Ok(violations.collect())
+}
+
+/// The first few of the spots, if there are any.
+fn names(world: &World, spots: &[SpotId]) -> Option<String> {
+    let (shown, more) = spots.split_at(spots.len().min(5));
+    let shown: Vec<&str> = shown.iter().map(|&spot| &*world.spots[spot].head.path).collect();
+    let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
+    (!shown.is_empty()).then(|| shown.join(", ") + &more)
 }

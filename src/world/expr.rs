@@ -104,10 +104,6 @@ impl Exprs {
         self.exprs.len()
     }
 
-    pub fn contains(&self, expr: &Expr) -> bool {
-        self.known.contains_key(expr)
-    }
-
     #[inline]
     pub fn range(&self, id: ExprId) -> Range {
         self.facts[id].range

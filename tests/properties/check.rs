@@ -99,6 +99,9 @@ impl<'a> Trial<'a> {
             let reply = ask(&self.session, &request);
             let checked = self.check(question, &expected, &reply).and_then(|()| {
                 let Some(engine) = engine else { return Ok(()) };
+                if engine == "varisat" && matches!(question.query, Query::Generate { .. }) {
+                    self.check_export(&request, &expected)?;
+                }
                 let first = solvers_placement.get_or_insert_with(|| reply["placement"].clone());
                 ensure(*first == reply["placement"], "the solvers give one seed different placements")?;
                 let is_quick = matches!(question.query, Query::WhereAssuming { .. });
@@ -113,6 +116,21 @@ impl<'a> Trial<'a> {
             }
         }
         skipped.filter(|_| mismatches.is_empty()).map_or(Ok(mismatches), Err)
+    }
+
+    /// An exported problem has a model exactly when a valid placement exists.
+    fn check_export(&self, generate: &Value, expected: &Value) -> Checked {
+        let mut request = generate.clone();
+        request.as_object_mut().unwrap().retain(|field, _| !["seed", "engine"].contains(&field.as_str()));
+        request["query"] = "encode".into();
+        let reply = ask(&self.session, &request);
+        let Some(dimacs) = reply["text"].as_str() else {
+            let is_lazy = reply["error"].as_str().is_some_and(|error| error.contains("lazily"));
+            return ensure(is_lazy || expected["possible"] == false, "`encode` refuses a possible problem");
+        };
+        let mut solver = varisat::Solver::new();
+        solver.add_dimacs_cnf(dimacs.as_bytes()).unwrap();
+        ensure(expected["possible"] == solver.solve().unwrap(), "the exported problem disagrees")
     }
 
     fn check(&self, question: &Question, expected: &Value, reply: &Value) -> Checked {

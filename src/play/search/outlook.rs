@@ -49,7 +49,9 @@ impl Search<'_> {
         } else if let Some(spot) = quest.view {
             let mut views = (0..board.world.views.len()).filter(|&view| board.world.views[view].spot == spot);
             views.find_map(|view| self.viewing(position, sight, view))
-        } else if !quest.goal {
+        } else if !quest.goal
+            || index.of_goal.iter().all(|&rule| self.price(position, Tier::Real, rule) == Price::FREE)
+        {
             return true;
         } else if index.of_goal.iter().all(|&rule| self.price(position, sight.tier, rule) == Price::BLOCKED) {
             None

@@ -19,8 +19,9 @@ mod terms;
 use encodings::{Bool, Engine, Formula, Int, Model};
 
 pub(crate) use self::terms::Terms;
-use crate::play::{Board, Gate, GateKind};
-use crate::world::{Domain, ExprId, ItemId, Leaf, NodeId, Placement, RandomId, ShuffleId};
+use super::layouts::Choice;
+use crate::play::{Board, Closure, Gate, GateKind};
+use crate::world::{Domain, ExprId, ItemId, Leaf, NodeId, Placement};
 
 /// Worlds with at most this many gates, and this many gates times sources of items, are encoded eagerly too.
 const EAGER_GATES: usize = 200;
@@ -146,17 +147,23 @@ impl<'a> Encoding<'a> {
         placement.joins = self.joins.iter().map(|rows| rows.iter().map(partner).collect()).collect();
     }
 
-    /// One condition for each choice in the layout of `placement`: that it is made otherwise.
-    pub fn departures(&mut self, placement: &Placement) -> Vec<Bool> {
-        let mut departures = Vec::new();
-        for (random, value) in RandomId::all(self.randoms.len()).zip(&placement.randoms) {
-            departures.extend(value.map(|value| !self.formula.is(self.randoms[random], value)));
-        }
-        for (shuffle, joins) in ShuffleId::all(self.joins.len()).zip(&placement.joins) {
-            let rows = self.joins[shuffle].iter().zip(joins);
-            departures.extend(rows.filter_map(|(row, right)| Some(!row[(*right)? as usize])));
-        }
-        departures
+    /// One condition for each choice in the layout of `placement` that a player could notice: that it is made
+    /// otherwise. They can notice only the joins of ends that `bound`, if given, reaches.
+    pub fn departures(&mut self, placement: &Placement, bound: Option<&Closure>) -> Vec<Bool> {
+        let world = &self.board.world;
+        let departures = placement.choices(world).into_iter().filter_map(|choice| match choice {
+            Choice::Random(random, value) => {
+                self.board.hazards.felt[random].then(|| !self.formula.is(self.randoms[random], value))
+            }
+            Choice::Join(id, left, right) => {
+                let (shuffle, left, right) = (&world.shuffles[id], left as usize, right as usize);
+                let mut nodes = shuffle.left[left].iter().chain(&shuffle.right[right]);
+                bound
+                    .is_none_or(|bound| nodes.any(|&node| bound.reaches_node(node)))
+                    .then(|| !self.joins[id][left][right])
+            }
+        });
+        departures.collect()
     }
 
     pub fn assert_any(&mut self, options: impl IntoIterator<Item = Bool>) {
