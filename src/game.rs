@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use encodings::{Budget, Engine, Unknown};
 
 use crate::fill::{self, Means, Reason};
-use crate::play::{Board, Effort, FRESH, Play, Progress, Referee, Target, Turn};
+use crate::play::{Board, Effort, FRESH, Play, Progress, Quest, Referee, Target, Turn};
 use crate::solve::{self, Access, Inventory, Layouts, Needs, Placer, Problem, Rules, Sets, Verdict};
 use crate::world::{Content, ItemId, Placement, SpotId, World};
 
@@ -14,8 +14,8 @@ use crate::world::{Content, ItemId, Placement, SpotId, World};
 /// Every placement and id passed to it must come from its own [`world`](Self::world).
 #[derive(Debug)]
 pub struct Game {
-    board: Board,
-    rules: Rules,
+    pub(crate) board: Board,
+    pub(crate) rules: Rules,
 }
 
 /// How a question is to be answered.
@@ -71,7 +71,7 @@ pub enum AskError {
 }
 
 impl Options {
-    fn means(&self) -> Result<Means<'_>, AskError> {
+    pub(crate) fn means(&self) -> Result<Means<'_>, AskError> {
         if self.engine.is_some_and(|engine| !engine.is_available()) {
             return Err(AskError::Refused("this build of Rado has no z3".into()));
         }
@@ -92,7 +92,7 @@ impl Game {
     }
 
     /// The placement with the leftover in its undecided locations.
-    fn whole<'a>(&self, placement: &'a Placement) -> Result<Cow<'a, Placement>, AskError> {
+    pub(crate) fn whole<'a>(&self, placement: &'a Placement) -> Result<Cow<'a, Placement>, AskError> {
         let world = self.world();
         let randoms = world.randoms.iter().zip(&placement.randoms).filter(|(_, value)| value.is_none());
         let shuffles = world.shuffles.iter().zip(&placement.joins).filter(|(_, joins)| joins.contains(&None));
@@ -114,7 +114,7 @@ impl Game {
         Ok(placement)
     }
 
-    fn layouts<'a>(
+    pub(crate) fn layouts<'a>(
         &'a self,
         given: &'a Placement,
         forced: Option<Engine>,
@@ -163,7 +163,7 @@ impl Game {
         let answer =
             match problem.map(|problem| fill::generate(&problem, seed, &mut means)).transpose()?.flatten() {
                 Some((placement, play)) => Generated::Placed { placement, play },
-                None => Generated::Impossible(fill::explain(&self.board, given, &mut means)?),
+                None => Generated::Impossible(fill::explain(&self.board, given, &mut means)?.reasons),
             };
         Ok(Solved { answer, engine: means.engine })
     }
@@ -228,7 +228,7 @@ impl Game {
         ask: impl FnOnce(&mut Needs) -> Result<T, Unknown>,
     ) -> Result<Solved<T>, AskError> {
         let means = options.means()?;
-        let mut needs = Needs::new(self.layouts(given, means.forced, means.budget)?, target, progress);
+        let mut needs = Needs::new(self.layouts(given, means.forced, means.budget)?, Quest::of(self.world(), target), progress);
         Ok(Solved { answer: ask(&mut needs)?, engine: needs.engine() })
     }
 

@@ -1,5 +1,6 @@
 //! Exact logic, proofs and item placement for game randomizers.
 
+pub mod explain;
 mod fill;
 mod game;
 pub mod import;

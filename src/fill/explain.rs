@@ -26,6 +26,13 @@ pub enum Reason {
     Join(ShuffleId, u32),
 }
 
+/// The reasons, and the problem that they make by themselves.
+pub(crate) struct Conflict {
+    pub reasons: Vec<Reason>,
+    pub rules: Rules,
+    pub given: Placement,
+}
+
 #[derive(Clone, Copy)]
 enum Demand {
     Goal,
@@ -35,7 +42,7 @@ enum Demand {
 }
 
 /// The placement must have no valid completion.
-pub(crate) fn explain(board: &Board, given: &Placement, means: &mut Means) -> Result<Vec<Reason>, Unknown> {
+pub(crate) fn explain(board: &Board, given: &Placement, means: &mut Means) -> Result<Conflict, Unknown> {
     let world = &board.world;
     let contents =
         world.open_spots().filter(|&spot| given.contents[spot] != Content::Undecided).map(Demand::Content);
@@ -44,23 +51,26 @@ pub(crate) fn explain(board: &Board, given: &Placement, means: &mut Means) -> Re
         .chain(given.choices(world).into_iter().map(Demand::Layout))
         .chain(contents)
         .collect();
-    let mut conflict = |demands: &[Demand]| {
-        let (mut placement, mut active, mut goal) = (world.blank_placement(), Vec::new(), false);
-        for &demand in demands {
-            match demand {
-                Demand::Goal => goal = true,
-                Demand::Constraint(index) => active.push(index),
-                Demand::Content(spot) => placement.contents[spot] = given.contents[spot],
-                Demand::Layout(choice) => placement.choose(world, choice),
-            }
-        }
-        let rules = Rules::new(world, active, goal);
+    let conflicting = shrink(&mut Vec::new(), &demands, &mut |demands| {
+        let (rules, placement) = only(world, given, demands);
         Problem::new(board, &rules, &placement).map_or(Ok(true), |problem| Ok(!is_possible(&problem, means)?))
-    };
-    Ok(shrink(&mut Vec::new(), &demands, &mut conflict)?
-        .into_iter()
-        .map(|demand| reason(world, demand))
-        .collect())
+    })?;
+    let (rules, given) = only(world, given, &conflicting);
+    Ok(Conflict { reasons: conflicting.into_iter().map(|demand| reason(world, demand)).collect(), rules, given })
+}
+
+/// The problem that makes these demands and no others.
+fn only(world: &World, given: &Placement, demands: &[Demand]) -> (Rules, Placement) {
+    let (mut placement, mut active, mut goal) = (world.blank_placement(), Vec::new(), false);
+    for &demand in demands {
+        match demand {
+            Demand::Goal => goal = true,
+            Demand::Constraint(index) => active.push(index),
+            Demand::Content(spot) => placement.contents[spot] = given.contents[spot],
+            Demand::Layout(choice) => placement.choose(world, choice),
+        }
+    }
+    (Rules::new(world, active, goal), placement)
 }
 
 fn reason(world: &World, demand: Demand) -> Reason {

@@ -12,7 +12,7 @@ mod repair;
 
 pub(crate) use candidates::locations_for;
 pub use explain::Reason;
-pub(crate) use explain::explain;
+pub(crate) use explain::{Conflict, explain};
 
 use encodings::{Budget, Engine, Unknown};
 
@@ -81,7 +81,7 @@ pub(crate) fn generate(problem: &Problem, seed: u64, means: &mut Means) -> Resul
     }
 }
 
-fn is_possible(problem: &Problem, means: &mut Means) -> Result<bool, Unknown> {
+pub(crate) fn is_possible(problem: &Problem, means: &mut Means) -> Result<bool, Unknown> {
     Ok(match attempt(problem, &mut Dice::new(0), means, QUICK_DEALS)? {
         Attempt::Found(_) => true,
         Attempt::Impossible => false,

@@ -12,13 +12,13 @@ use super::board::Board;
 use super::effort::Effort;
 use super::lists::Lists;
 use super::quest::{Guarantees, Trap};
-use super::referee::{FRESH, Referee, State, Turn};
+use super::referee::{FRESH, Progress, Referee, State, Turn};
 use crate::world::{Placement, Purse, StepId, StepKind};
 
-struct Graph {
-    states: Vec<Rc<State>>,
+pub(super) struct Graph {
+    pub states: Vec<Rc<State>>,
     /// From, to and by what, in order of `from`. The first into a state is on a shortest play to it.
-    moves: Vec<(usize, usize, Turn)>,
+    pub moves: Vec<(usize, usize, Turn)>,
     won: Vec<usize>,
 }
 
@@ -29,7 +29,7 @@ pub(crate) fn find_trap(
     effort: &Effort,
 ) -> Result<Option<Trap>, Unknown> {
     let referee = Referee { world: &board.world, placement };
-    let Graph { states, moves, won } = explore(board, referee, effort)?;
+    let Graph { states, moves, won } = explore(board, referee, &FRESH, true, effort)?;
     let into = Lists::group(states.len(), moves.iter().enumerate().map(|(index, next)| (next.1, index)));
     let winnable = flood(states.len(), won, |state| into.get(state).iter().map(|&index| moves[index].0));
 
@@ -71,11 +71,14 @@ pub(crate) fn find_trap(
     Ok(Some(Trap { constraint, play, reached }))
 }
 
-fn explore(board: &Board, referee: Referee, effort: &Effort) -> Result<Graph, Unknown> {
+pub(super) fn explore(board: &Board, referee: Referee, progress: &Progress, stops_when_won: bool, effort: &Effort) -> Result<Graph, Unknown> {
     let (world, hazards) = (&board.world, &board.hazards);
     let matters = |&id: &StepId| {
         let step = &world.steps[id];
         let StepKind::Collect(spot) = step.kind else { return true };
+        if progress.skip.contains(&spot) {
+ return false;
+}
         hazards.read[spot.index()]
             || !step.effects.is_empty()
             || world.exprs.spends(step.needs)
@@ -87,7 +90,7 @@ fn explore(board: &Board, referee: Referee, effort: &Effort) -> Result<Graph, Un
         steps.flat_map(|id| world.steps[id].at.iter().map(move |at| (at.index(), id))),
     );
 
-    let first = Rc::new(referee.start(&FRESH));
+    let first = Rc::new(referee.start(progress));
     let bytes_each =
         256 + 8 * (first.held.len() + first.levels.len() + first.variables.len()) + first.marks.len() / 8;
     let mut known = FxHashMap::from_iter([(Rc::clone(&first), 0)]);
@@ -97,7 +100,7 @@ fn explore(board: &Board, referee: Referee, effort: &Effort) -> Result<Graph, Un
         effort.check(from, graph.states.len() * bytes_each + graph.moves.len() * 80)?;
         let is_won = referee.holds(&state, world.goal);
         graph.won.extend(is_won.then_some(from));
-        for &step in if is_won { &[] } else { steps_at.get(state.node.index()) } {
+        for &step in if is_won && stops_when_won { &[] } else { steps_at.get(state.node.index()) } {
             for cost in referee.costs(&state, step) {
                 let mut next = State::clone(&state);
                 if !referee.apply(&mut next, step, &cost, referee.content(step)) {

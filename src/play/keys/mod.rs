@@ -214,6 +214,19 @@ impl<'a, 'c> Keys<'a, 'c> {
         Ok(survey)
     }
 
+    /// Those of `spots` that are within reach in every terminal state.
+    pub fn certain(&mut self, mut spots: FixedBitSet) -> Result<FixedBitSet, Unknown> {
+        self.twins.clear();
+        self.explore(None, &mut |keys, _, choices| {
+            let reached = keys.closure.reached();
+            if choices == 0 {
+                spots.intersect_with(&reached);
+            }
+            Ok(if spots.is_subset(&reached) { Verdict::Skip } else { Verdict::GoOn })
+        })?;
+        Ok(spots)
+    }
+
     fn can_pay(&self, payment: usize) -> bool {
         self.spent.can_pay(self.closure, payment)
     }

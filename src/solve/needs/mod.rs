@@ -11,7 +11,7 @@ use encodings::{Engine, Unknown};
 
 use self::oracle::Oracle;
 use super::layouts::Layouts;
-use crate::play::{Progress, Quest, Target};
+use crate::play::{Progress, Quest};
 use crate::world::{Content, ItemId};
 
 /// Items, each with a number of copies.
@@ -38,11 +38,11 @@ type Counts = Vec<u32>;
 pub(crate) struct Needs<'a> {
     oracle: Oracle<'a>,
     /// The copies to draw on, of the items that make any difference.
-    stock: Inventory,
+    pub stock: Inventory,
 }
 
 impl<'a> Needs<'a> {
-    pub fn new(layouts: Layouts<'a>, target: Target, progress: &'a Progress) -> Self {
+    pub fn new(layouts: Layouts<'a>, quest: Quest<'a>, progress: &'a Progress) -> Self {
         let (board, world) = (layouts.board, &layouts.board.world);
         let waiting =
             world.open_spots().filter(|spot| !progress.done.contains(spot) && !progress.skip.contains(spot));
@@ -51,7 +51,7 @@ impl<'a> Needs<'a> {
         let mut stock = world.pool_without(placed.chain(progress.have.iter().copied()));
         stock.retain(|&(item, _)| board.hazards.useful[item]);
         let items = stock.iter().map(|entry| entry.0).collect();
-        Self { oracle: Oracle::new(layouts, Quest::of(world, target), progress, items), stock }
+        Self { oracle: Oracle::new(layouts, quest, progress, items), stock }
     }
 
     pub fn engine(&self) -> Option<Engine> {
@@ -85,6 +85,12 @@ impl<'a> Needs<'a> {
         sets.sort_by_cached_key(|set| (set.iter().map(|entry| u64::from(entry.1)).sum::<u64>(), set.clone()));
         sets.truncate(limit);
         Ok(Sets { sets, complete: found.len() <= limit })
+    }
+
+    /// Whether some set that gets the target has at most `most` copies of the item.
+    pub fn can_do_with(&mut self, item: ItemId, most: u32) -> Result<bool, Unknown> {
+        let top: Counts = self.stock.iter().map(|&(other, all)| if other == item { most } else { all }).collect();
+        self.oracle.suffice(&copies_between(&vec![0; top.len()], &top))
     }
 
     pub fn smallest_set(&mut self) -> Result<Option<Inventory>, Unknown> {

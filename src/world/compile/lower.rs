@@ -163,7 +163,7 @@ impl Compiler<'_> {
             if let Term::Item(decl) = term { self.item_value(*decl) } else { self.lower(item, frame)? };
         let converted = self.convert(value, to, *span)?;
         if let Term::Call(call) = term {
-            self.name(call.rule, converted);
+            self.name(call, converted, *span, frame);
         }
         Ok(converted)
     }
@@ -186,14 +186,14 @@ impl Compiler<'_> {
         self.caller = outer.or(Some(span));
         let value = self.expand((call.rule, version, arguments));
         self.caller = outer;
-        self.call_value(call, version, value?, span)
+        self.call_value(call, version, value?, span, frame)
     }
 
-    fn call_value(&mut self, call: &Call, version: usize, value: ExprId, span: Span) -> Compiled {
+    fn call_value(&mut self, call: &Call, version: usize, value: ExprId, span: Span, frame: Frame) -> Compiled {
         let versions = self.program.versions(call.rule);
         let value = if versions[version].of == call.of { value } else { self.convert(value, call.of, span)? };
         if call.versions == versions.len() && call.of != Type::Item {
-            self.name(call.rule, value);
+            self.name(call, value, span, frame);
         }
         Ok(value)
     }
@@ -227,10 +227,16 @@ impl Compiler<'_> {
         value
     }
 
-    fn name(&mut self, rule: DeclId, expr: ExprId) {
-        if self.world.exprs.range(expr).single().is_none() && self.named.insert((rule, expr)) {
-            let head = &self.program.decls[rule].head;
-            self.world.rule_uses.push(RuleUse { expr, name: head.name.clone(), span: head.span });
+    /// A call with arguments is named as it is written, unless those could be another rule's parameters.
+    fn name(&mut self, call: &Call, expr: ExprId, span: Span, frame: Frame) {
+        let is_clear = call.arguments.is_empty() || frame.arguments.is_empty();
+        if is_clear && self.world.exprs.range(expr).single().is_none() && self.named.insert((call.rule, expr)) {
+            let head = &self.program.decls[call.rule].head;
+            let name = match call.arguments[..] {
+                [] => head.path.clone(),
+                _ => self.world.sources.text(span.file)[span.bytes()].into(),
+            };
+            self.world.rule_uses.push(RuleUse { expr, name, span: head.span });
         }
     }
 

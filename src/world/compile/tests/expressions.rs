@@ -137,7 +137,7 @@ fn rules_leave_their_names() {
         action Probe needs light and fight and light"
     ));
     let named: Vec<_> = world.rule_uses.iter().map(|used| (&*used.name, show(&world, used.expr))).collect();
-    assert_eq!(named, [("light", "Lamp".to_owned()), ("Can fight", "(Bow or Sword)".to_owned())]);
+    assert_eq!(named, [("light", "Lamp".to_owned()), ("fight", "(Bow or Sword)".to_owned())]);
 }
 
 #[test]

@@ -1,0 +1,148 @@
+//! Which locations a player needs, may need, or can ignore.
+//!
+//! A *way to win* is a minimal set of items such that the placement can be completed when the open locations
+//! that hold any other item are emptied. All copies of an item are in it or out of it together, so of two that
+//! can stand in for each other neither is called useless, and all that is useless can be ignored at once.
+
+use encodings::Unknown;
+use rustc_hash::FxHashMap;
+
+use super::regions_around;
+use super::sets::minimal_sets;
+use crate::play::{Board, Effort, FRESH, Quest, Target, Trial};
+use crate::solve::required;
+use crate::world::{Content, ItemId, Placement, SpotId, World};
+use crate::{AskError, Game, Options};
+
+/// What an open location is worth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hint {
+    /// If it is emptied, the placement cannot be completed.
+    Required,
+    /// It can be done without, but it can be collected and its item is part of some way to win.
+    Optional,
+    /// It cannot be collected, or its item is part of no way to win.
+    Useless,
+}
+
+/// The hints for a placement.
+#[derive(Clone, Debug)]
+pub struct Hints {
+    /// Every open location.
+    pub locations: Vec<(SpotId, Hint)>,
+    /// The items of which some copy in an open location is needed, whichever that is.
+    pub items: Vec<ItemId>,
+    /// The paths of the regions and nodes that have open locations, all of them useless. Outer ones come first.
+    pub barren: Vec<String>,
+}
+
+impl Game {
+    /// The hints for a placement whose randoms and shuffles are decided, or `None` if it cannot be completed.
+    pub fn hints(&self, placement: &Placement, options: &Options) -> Result<Option<Hints>, AskError> {
+        options.budget.check()?;
+        let (board, world) = (&self.board, self.world());
+        let (placement, effort) = (self.whole(placement)?, Effort::unlimited(&options.budget));
+        let whole = Trial::new(board, &placement, &FRESH, &effort);
+        if !whole.can(&Quest::of(world, Target::Goal))? {
+            return Ok(None);
+        }
+        let collectable = whole.survey()?.collected;
+        let find = |spot: SpotId| {
+            placement.contents[spot].item().filter(|&item| collectable[spot.index()] && board.hazards.useful[item])
+        };
+        let mut found: Vec<ItemId> = world.open_spots().filter_map(find).collect();
+        found.sort_unstable();
+        found.dedup();
+        let required = required(board, &placement, &effort)?;
+        let judge = Judge { board, placement: &placement, effort: &effort };
+        let (mut items, mut others) = (Vec::new(), Vec::new());
+        for item in found {
+            let is_needed = !judge.wins_without(&mut vec![item])?;
+            if is_needed { items.push(item) } else { others.push(item) }
+        }
+        let helpful = judge.in_some_way(&others)?;
+        let hint = |spot| match find(spot) {
+            _ if required.contains(&spot) => Hint::Required,
+            Some(item) if items.contains(&item) || helpful.contains(&item) => Hint::Optional,
+            _ => Hint::Useless,
+        };
+        let locations: Vec<_> = world.open_spots().map(|spot| (spot, hint(spot))).collect();
+        Ok(Some(Hints { barren: barren(world, &locations), locations, items }))
+    }
+}
+
+struct Judge<'a> {
+    board: &'a Board,
+    placement: &'a Placement,
+    effort: &'a Effort<'a>,
+}
+
+impl Judge<'_> {
+    /// Whether the placement can be completed without these items, and perhaps without others too.
+    fn wins_without(&self, dropped: &mut Vec<ItemId>) -> Result<bool, Unknown> {
+        let (world, hazards) = (&self.board.world, &self.board.hazards);
+        // Dropping an item helps only if it can harm and its location cannot simply be passed by.
+        let is_wanted_itself =
+            |&spot: &SpotId| hazards.read[spot.index()] || !world.steps[world.spots[spot].step].effects.is_empty();
+        let forced = world.open_spots().filter(is_wanted_itself);
+        let mut burdens: Vec<ItemId> = forced.filter_map(|spot| self.placement.contents[spot].item()).collect();
+        burdens.retain(|&item| hazards.can_harm(world, item) && !dropped.contains(&item));
+        burdens.sort_unstable();
+        burdens.dedup();
+        self.wins_dropping(dropped, &burdens)
+    }
+
+    fn wins_dropping(&self, dropped: &mut Vec<ItemId>, burdens: &[ItemId]) -> Result<bool, Unknown> {
+        self.effort.budget.check()?;
+        let world = &self.board.world;
+        let mut is_dropped = vec![false; world.items.len()];
+        dropped.iter().for_each(|&item| is_dropped[item] = true);
+        let mut emptied = self.placement.clone();
+        for spot in world.open_spots() {
+            if emptied.contents[spot].item().is_some_and(|item| is_dropped[item]) {
+                emptied.contents[spot] = Content::Empty;
+            }
+        }
+        let (trial, goal) = (Trial::new(self.board, &emptied, &FRESH, self.effort), Quest::of(world, Target::Goal));
+        if trial.can(&goal)? {
+            return Ok(true);
+        }
+        if burdens.is_empty() || !goal.is_met(&trial.upper_bound()) {
+            return Ok(false);
+        }
+        for (index, &burden) in burdens.iter().enumerate() {
+            dropped.push(burden);
+            if self.wins_dropping(dropped, &burdens[index + 1..])? {
+                return Ok(true);
+            }
+            dropped.pop();
+        }
+        Ok(false)
+    }
+
+    /// Those of `items` that are part of some way to win, when every other item is part of all.
+    fn in_some_way(&self, items: &[ItemId]) -> Result<Vec<ItemId>, Unknown> {
+        let mut wins = |kept: &[u32]| {
+            let dropped = items.iter().zip(kept).filter(|(_, kept)| **kept == 0);
+            self.wins_without(&mut dropped.map(|(&item, _)| item).collect())
+        };
+        let is_in = |ways: &[Vec<u32>], index: usize| ways.iter().any(|way| way[index] > 0);
+        let mut may_be_new =
+            |top: &[u32], ways: &[Vec<u32>]| (0..top.len()).any(|index| top[index] > 0 && !is_in(ways, index));
+        let ways = minimal_sets(&vec![1; items.len()], self.effort.budget, &mut wins, &mut may_be_new)?;
+        Ok((0..items.len()).filter(|&index| is_in(&ways, index)).map(|index| items[index]).collect())
+    }
+}
+
+fn barren(world: &World, locations: &[(SpotId, Hint)]) -> Vec<String> {
+    let (mut regions, mut is_barren) = (Vec::new(), FxHashMap::default());
+    for &(spot, hint) in locations {
+        for region in regions_around(&world.spots[spot].head.path) {
+            *is_barren.entry(region).or_insert_with(|| {
+                regions.push(region);
+                true
+            }) &= hint == Hint::Useless;
+        }
+    }
+    regions.into_iter().filter(|region| is_barren[region]).map(str::to_owned).collect()
+}

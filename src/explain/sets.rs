@@ -1,0 +1,59 @@
+//! The minimal sets that pass a monotone test.
+//!
+//! A *box* is the sets between two bounds. If its top passes, that holds a minimal set, and every other minimal
+//! set lacks some copy of that one. Which copy is the first that it lacks splits the box.
+
+use encodings::{Budget, Unknown};
+
+use crate::solve::shrink;
+
+fn is_within(small: &[u32], large: &[u32]) -> bool {
+    small.iter().zip(large).all(|(small, large)| small <= large)
+}
+
+/// The minimal counts up to `top` that pass. A box is passed over unless `is_wanted` says so of its top, given
+/// the sets found so far.
+pub(super) fn minimal_sets(
+    top: &[u32],
+    budget: &Budget,
+    passes: &mut impl FnMut(&[u32]) -> Result<bool, Unknown>,
+    is_wanted: &mut impl FnMut(&[u32], &[Vec<u32>]) -> bool,
+) -> Result<Vec<Vec<u32>>, Unknown> {
+    let counts = |copies: &[usize]| {
+        let mut counts = vec![0; top.len()];
+        copies.iter().for_each(|&index| counts[index] += 1);
+        counts
+    };
+    let (mut sets, mut failures) = (Vec::<Vec<u32>>::new(), Vec::<Vec<u32>>::new());
+    let mut boxes = vec![(vec![0; top.len()], top.to_vec())];
+    while let Some((mut low, high)) = boxes.pop() {
+        budget.check()?;
+        if !is_wanted(&high, &sets) || failures.iter().any(|failure| is_within(&high, failure)) {
+            continue;
+        }
+        let set = match sets.iter().find(|set| is_within(set, &high)) {
+            Some(set) => set.clone(),
+            None if passes(&high)? => {
+                let copies = high.iter().enumerate();
+                let copies: Vec<usize> =
+                    copies.flat_map(|(index, &count)| std::iter::repeat_n(index, count as usize)).collect();
+                let set = counts(&shrink(&mut Vec::new(), &copies, &mut |some| passes(&counts(some)))?);
+                sets.push(set.clone());
+                set
+            }
+            None => {
+                failures.push(high);
+                continue;
+            }
+        };
+        for index in 0..set.len() {
+            if set[index] > low[index] {
+                let mut lacking = high.clone();
+                lacking[index] = set[index] - 1;
+                boxes.push((low.clone(), lacking));
+                low[index] = set[index];
+            }
+        }
+    }
+    Ok(sets)
+}

@@ -1,0 +1,131 @@
+//! The spheres of a placement, and a play that wins it and collects nothing that it could do without.
+
+use encodings::Unknown;
+
+use super::route::{Leg, legs};
+use crate::play::{
+    Board, Closure, Effort, FRESH, Mark, Outcome, Play, Progress, Quest, Target, Trial, Undecided, refused,
+};
+use crate::solve::shrink;
+use crate::world::{Content, Placement, SpotId, StepKind, World};
+use crate::{AskError, Game, Options};
+
+/// How a placement unfolds.
+#[derive(Clone, Debug)]
+pub struct Spoiler {
+    /// Each has the locations that come within reach when only those of earlier spheres yield their items.
+    /// Events are triggered on the way.
+    pub spheres: Vec<Vec<SpotId>>,
+    /// The locations that no play collects.
+    pub unreachable: Vec<SpotId>,
+    /// A winning play, if there is one. No play wins that collects only some of its locations and events.
+    pub playthrough: Option<Vec<Leg>>,
+}
+
+impl Game {
+    /// The spoiler of a placement whose randoms and shuffles are decided.
+    pub fn spoiler(&self, placement: &Placement, options: &Options) -> Result<Spoiler, AskError> {
+        options.budget.check()?;
+        let (placement, effort) = (self.whole(placement)?, Effort::unlimited(&options.budget));
+        let trial = Trial::new(&self.board, &placement, &FRESH, &effort);
+        let (world, collectable) = (self.world(), trial.survey()?.collected);
+        let locations = SpotId::all(world.spots.len()).filter(|&spot| !world.spots[spot].is_event);
+        let (reachable, unreachable) = locations.partition(|spot| collectable[spot.index()]);
+        Ok(Spoiler {
+            spheres: spheres(&trial, reachable)?,
+            unreachable,
+            playthrough: leanest_play(&trial)?.map(|play| legs(world, &placement, play)).transpose()?,
+        })
+    }
+}
+
+fn spheres(whole: &Trial, mut waiting: Vec<SpotId>) -> Result<Vec<Vec<SpotId>>, Unknown> {
+    let (board, mut known) = (whole.board, Placement::clone(&whole.placement));
+    let locations = known.contents.iter_mut().zip(&board.world.spots).filter(|(_, spot)| !spot.is_event);
+    locations.for_each(|(content, _)| *content = Content::Empty);
+    let mut closure =
+        board.is_plain().then(|| Trial::new(board, &known, &FRESH, whole.effort).closure(Undecided::Hinders));
+    let mut spheres = Vec::new();
+    while !waiting.is_empty() {
+        let reached = match &closure {
+            Some(closure) => closure.reached(),
+            None => Trial::new(board, &known, &FRESH, whole.effort).survey()?.collected,
+        };
+        // A play to a waiting location passes a first one, and gets that far on earlier spheres alone.
+        let sphere: Vec<SpotId> = waiting.extract_if(.., |spot| reached[spot.index()]).collect();
+        if sphere.is_empty() {
+            return Err(refused());
+        }
+        sphere.iter().for_each(|&spot| known.contents[spot] = whole.placement.contents[spot]);
+        if let Some(closure) = &mut closure {
+            sphere.iter().filter_map(|&spot| known.contents[spot].item()).for_each(|item| closure.gain(item, 1));
+            closure.run(&known.contents);
+        }
+        spheres.push(sphere);
+    }
+    Ok(spheres)
+}
+
+fn collected(world: &World, play: &Play) -> Vec<SpotId> {
+    let spot_of = |kind: &StepKind| if let StepKind::Collect(spot) = *kind { Some(spot) } else { None };
+    play.iter().filter_map(|turn| spot_of(&world.steps[turn.step].kind)).collect()
+}
+
+/// A fresh game in which all other spots are left alone.
+fn only(world: &World, spots: &[SpotId]) -> Progress {
+    let mut kept = world.no_spots();
+    kept.extend(spots.iter().map(|spot| spot.index()));
+    Progress { skip: kept.zeroes().map(SpotId::new).collect(), ..Progress::default() }
+}
+
+/// Leaving more spots alone never helps, even where items hurt, so one pass over them leaves a minimal set.
+fn leanest_play(whole: &Trial) -> Result<Option<Play>, Unknown> {
+    let (board, world) = (whole.board, &whole.board.world);
+    let goal = Quest::of(world, Target::Goal);
+    let Outcome::Won(mut play) = whole.play(&goal)? else { return Ok(None) };
+    let win_with = |spots: &[SpotId]| {
+        let progress = only(world, spots);
+        let trial = Trial::new(board, &whole.placement, &progress, whole.effort);
+        Ok(match goal.is_met(&trial.upper_bound()).then(|| trial.play(&goal)).transpose()? {
+            Some(Outcome::Won(play)) => Some(play),
+            _ => None,
+        })
+    };
+    let mut suspects = collected(world, &play);
+    if board.is_plain() && suspects.iter().all(|spot| !board.hazards.read[spot.index()]) {
+        return win_with(&thin_by_closure(board, &whole.placement, &suspects)?)?.ok_or_else(refused).map(Some);
+    }
+    // Locations go first, and late ones before early ones.
+    suspects.sort_by_key(|&spot| !world.spots[spot].is_event);
+    while let Some(suspect) = suspects.pop() {
+        whole.effort.budget.check()?;
+        let mut others = collected(world, &play);
+        if others.extract_if(.., |spot| *spot == suspect).count() > 0 {
+            play = win_with(&others)?.unwrap_or(play);
+        }
+    }
+    Ok(Some(play))
+}
+
+/// A minimal part of `spots` that wins, where they matter only by what they hold.
+fn thin_by_closure(board: &Board, placement: &Placement, spots: &[SpotId]) -> Result<Vec<SpotId>, Unknown> {
+    let mut contents = vec![Content::Empty; placement.contents.len()];
+    let mut closure = Closure::new(board, placement, Undecided::Hinders);
+    closure.resume(&only(&board.world, spots));
+    closure.run(&contents);
+    let mut added: Vec<(SpotId, Mark)> = Vec::new();
+    shrink(&mut Vec::new(), spots, &mut |kept| {
+        let shared = added.iter().zip(kept).take_while(|(added, spot)| added.0 == **spot).count();
+        added.get(shared).into_iter().for_each(|&(_, mark)| closure.undo(mark));
+        added.drain(shared..).for_each(|(spot, _)| contents[spot] = Content::Empty);
+        for &spot in &kept[shared..] {
+            added.push((spot, closure.mark()));
+            contents[spot] = placement.contents[spot];
+            if let Some(item) = contents[spot].item().filter(|_| closure.reaches(spot)) {
+                closure.gain(item, 1);
+                closure.run(&contents);
+            }
+        }
+        Ok(closure.is_on(board.circuit.goal))
+    })
+}
