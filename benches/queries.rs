@@ -70,12 +70,21 @@ fn requests_from_a_seed(session: &Session) -> Vec<Value> {
     let others = [
         json!({"query": "verify", "placement": placement}),
         json!({"query": "required", "placement": placement}),
+        json!({"query": "spoiler", "placement": placement}),
+        json!({"query": "hints", "placement": placement}),
+        json!({"query": "blocked", "placement": {"items": half, "random": placement["random"], "shuffles": placement["shuffles"]}}),
+        json!({"query": "formula"}),
+        json!({"query": "contested", "have": have}),
         json!({"query": "reach", "have": have}),
         json!({"query": "needs", "target": "goal"}),
         json!({"query": "needs", "target": "goal", "minimum": true}),
     ];
+    // The last locations of a logic tend to lie deep, where most items that matter cannot go.
+    let deep = items.keys().rev().zip(unplaced.clone());
+    let why_nots =
+        deep.map(|(location, item)| json!({"query": "why_not", "placement": {"items": {location: item}}}));
     let places = unplaced.map(|item| json!({"query": "where", "item": item, "placement": {"items": half}}));
-    (0..25).map(generate).chain(places).chain(others).collect()
+    (0..25).map(generate).chain(places).chain(why_nots).chain(others).collect()
 }
 
 #[divan::bench(args = WORKLOADS.iter(), max_time = 3)]
@@ -103,6 +112,7 @@ macro_rules! queries {
 }
 
 queries!(generate "generate" verify "verify" reach "reach" locations "where" needs "needs" required "required");
+queries!(why_not "why_not" blocked "blocked" formula "formula" spoiler "spoiler" hints "hints" contested "contested");
 
 fn main() {
     divan::main();

@@ -228,7 +228,11 @@ impl Game {
         ask: impl FnOnce(&mut Needs) -> Result<T, Unknown>,
     ) -> Result<Solved<T>, AskError> {
         let means = options.means()?;
-        let mut needs = Needs::new(self.layouts(given, means.forced, means.budget)?, Quest::of(self.world(), target), progress);
+        let mut needs = Needs::new(
+            self.layouts(given, means.forced, means.budget)?,
+            Quest::of(self.world(), target),
+            progress,
+        );
         Ok(Solved { answer: ask(&mut needs)?, engine: needs.engine() })
     }
 

@@ -9,6 +9,8 @@ use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 use rado::query::{Aim, Needs, Query, Request, Seed, SoFar, Value, Where};
 use rado::{Engine, Format};
 
+use super::explain::Explain;
+
 #[derive(Parser)]
 #[command(version, about, after_help = "Exit codes: 0 yes, 1 no, 2 bad input, 3 unknown (out of budget).")]
 pub struct Arguments {
@@ -83,6 +85,8 @@ pub enum Command {
         #[command(flatten)]
         given: Given,
     },
+    #[command(flatten)]
+    Explain(Explain),
     /// Write the placement problem for an outside solver
     Encode {
         /// The solver's input format
@@ -111,6 +115,7 @@ impl Command {
     pub fn wants_json(&self) -> bool {
         match self {
             Self::Import(_) | Self::Query { .. } => false,
+            Self::Explain(command) => command.about().common.json,
             Self::Check(common)
             | Self::List(common)
             | Self::Generate { common, .. }
@@ -124,7 +129,7 @@ impl Command {
     }
 }
 
-fn placement_given() -> ArgGroup {
+pub fn placement_given() -> ArgGroup {
     ArgGroup::new("placed").args(["placement", "place"]).required(true).multiple(true)
 }
 
@@ -233,13 +238,25 @@ impl From<WhereQuestion> for Where {
 }
 
 #[derive(Args)]
-pub struct NeedsQuestion {
+pub struct TargetName {
     /// A location, an event or a node
     #[arg(long, value_name = "NAME", default_value = "goal")]
     target: String,
     /// Aim to see what this location holds instead
     #[arg(long, value_name = "LOCATION", conflicts_with = "target")]
     view: Option<String>,
+}
+
+impl From<TargetName> for Aim {
+    fn from(TargetName { target, view }: TargetName) -> Self {
+        view.map_or(Self::Get(target), Self::View)
+    }
+}
+
+#[derive(Args)]
+pub struct NeedsQuestion {
+    #[command(flatten)]
+    target: TargetName,
     /// List at most this many sets
     #[arg(long, value_name = "N", default_value_t = Needs::DEFAULT_LIMIT)]
     limit: usize,
@@ -251,8 +268,8 @@ pub struct NeedsQuestion {
 }
 
 impl From<NeedsQuestion> for Needs {
-    fn from(NeedsQuestion { target, view, limit, minimum, so_far }: NeedsQuestion) -> Self {
-        Self { target: view.map_or(Aim::Get(target), Aim::View), so_far: so_far.into(), limit, minimum }
+    fn from(NeedsQuestion { target, limit, minimum, so_far }: NeedsQuestion) -> Self {
+        Self { target: target.into(), so_far: so_far.into(), limit, minimum }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The command line: arguments become a [`Request`], and its reply becomes text or JSON.
 
 mod arguments;
+mod explain;
 mod generate;
 mod import;
 mod input;
@@ -68,6 +69,7 @@ fn execute(command: Command) -> Result<Exit> {
             let (session, request) = prepare(&common, &given, Query::Needs(question.into()))?;
             show(&session.ask(&Request { engine: solver.engine, ..request })?, &common, false)
         }
+        Command::Explain(command) => command.run(),
         Command::Encode { common, given, format, out } => {
             let (session, request) = prepare(&common, &given, Query::Encode(format.into()))?;
             encode(&session.ask(&request)?, &common, out.as_deref())

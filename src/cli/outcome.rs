@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use rado::Generated;
+use rado::explain::Formula;
 use rado::query::{Answer, QueryError};
 
 use super::output;
@@ -27,7 +28,16 @@ impl Exit {
             Answer::Where(locations) => !locations.answer.is_empty(),
             Answer::Needs(sets) => !(sets.answer.sets.is_empty() && sets.answer.complete),
             Answer::Minimum(least) => least.answer.is_some(),
-            Answer::List | Answer::Reach(_) | Answer::Required(_) | Answer::Encode(..) => true,
+            Answer::WhyNot(why) => why.is_none(),
+            Answer::Blocked(proof) => proof.is_empty(),
+            Answer::Formula(requirement) => requirement.formula != Some(Formula::Any(Vec::new())),
+            Answer::Spoiler(spoiler) => spoiler.playthrough.is_some(),
+            Answer::Hints(hints) => hints.is_some(),
+            Answer::Contested(_)
+            | Answer::List
+            | Answer::Reach(_)
+            | Answer::Required(_)
+            | Answer::Encode(..) => true,
         };
         if yes { Self::Yes } else { Self::No }
     }

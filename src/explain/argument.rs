@@ -96,8 +96,11 @@ impl<'a> Case<'a> {
         let progress = Progress { have: unplaced.clone(), ..Progress::default() };
         let trial = Trial::new(self.board, self.given, &progress, self.effort);
         let best = trial.upper_bound();
-        let mut targets =
-            quest.goal.then_some(Target::Goal).into_iter().chain(quest.wanted.iter().copied().map(Target::Spot));
+        let mut targets = quest
+            .goal
+            .then_some(Target::Goal)
+            .into_iter()
+            .chain(quest.wanted.iter().copied().map(Target::Spot));
         if let Some(target) = targets.find(|&target| !Quest::of(world, target).is_met(&best)) {
             let blockages = Inquiry::new(&trial, &best.reached(), &[], false).prove(target)?;
             return Ok(Some(Argument::Blocked(blockages)));
@@ -126,7 +129,8 @@ impl<'a> Case<'a> {
 
     /// A copy that must be collected lies where a player with all other copies can get.
     fn keep_out_of_own_shadow(&self, lot: &mut Lot, unplaced: &[(ItemId, u32)], quest: &Quest) {
-        let less_one = |&(item, copies): &(ItemId, u32)| (item, copies - u32::from(lot.content == Content::Item(item)));
+        let less_one =
+            |&(item, copies): &(ItemId, u32)| (item, copies - u32::from(lot.content == Content::Item(item)));
         let progress = Progress { have: unplaced.iter().map(less_one).collect(), ..Progress::default() };
         let bound = Trial::new(self.board, self.given, &progress, self.effort).upper_bound();
         let mut lost = bound.reached();

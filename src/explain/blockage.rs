@@ -47,8 +47,10 @@ impl Game {
         options: &Options,
     ) -> Result<Vec<Blockage>, AskError> {
         options.budget.check()?;
-        let (world, placement, effort) = (self.world(), self.whole(placement)?, Effort::unlimited(&options.budget));
-        let (trial, quest) = (Trial::new(&self.board, &placement, progress, &effort), Quest::of(world, target));
+        let (world, placement, effort) =
+            (self.world(), self.whole(placement)?, Effort::unlimited(&options.budget));
+        let (trial, quest) =
+            (Trial::new(&self.board, &placement, progress, &effort), Quest::of(world, target));
         if trial.remaining(&quest).is_none() {
             return Err(AskError::Refused("the target is one of those to skip".into()));
         }
@@ -172,8 +174,10 @@ impl<'i, 'a, 't> Inquiry<'i, 'a, 't> {
     /// The same question, by search. A copy that can harm is not handed over, and stays where it lies.
     fn search_fails(&self, quest: &Quest, withheld: &[usize]) -> Result<bool, Unknown> {
         let (board, world) = (self.trial.board, &self.trial.board.world);
-        let (mut placement, mut progress) = (Placement::clone(&self.trial.placement), self.trial.progress.clone());
-        let mut emptied: Vec<SpotId> = withheld.iter().filter_map(|&index| self.missing[index].location).collect();
+        let (mut placement, mut progress) =
+            (Placement::clone(&self.trial.placement), self.trial.progress.clone());
+        let mut emptied: Vec<SpotId> =
+            withheld.iter().filter_map(|&index| self.missing[index].location).collect();
         for Missing { item, location } in self.others(withheld) {
             if !board.hazards.can_harm(world, item) {
                 progress.have.push((item, 1));
@@ -190,7 +194,8 @@ impl<'i, 'a, 't> Inquiry<'i, 'a, 't> {
     /// `missing`, or all of them if nothing is missing.
     fn barriers(&self, target: Target, missing: &[Missing]) -> Vec<Span> {
         let (world, bound) = (&self.trial.board.world, &self.bound);
-        let gives = |item: ItemId, counted: ItemId| world.items[item].counts_as.iter().any(|to| to.0 == counted);
+        let gives =
+            |item: ItemId, counted: ItemId| world.items[item].counts_as.iter().any(|to| to.0 == counted);
         let (mut barriers, mut seen) = (Vec::new(), FxHashSet::default());
         // Notes the statement if it is a barrier, and gives what its conditions read.
         let mut examine = |conditions: &[ExprId], span: Span| {
@@ -199,8 +204,7 @@ impl<'i, 'a, 't> Inquiry<'i, 'a, 't> {
                 Purse::Consumable(item) => Some(Leaf::Count(item)),
                 Purse::Resource(_) => None,
             }));
-            let is_missing =
-                |leaf: &Leaf| matches!(*leaf, Leaf::Count(read) if missing.iter().any(|copy| gives(copy.item, read)));
+            let is_missing = |leaf: &Leaf| matches!(*leaf, Leaf::Count(read) if missing.iter().any(|copy| gives(copy.item, read)));
             if (missing.is_empty() || leaves.iter().any(is_missing)) && !barriers.contains(&span) {
                 barriers.push(span);
             }
@@ -219,16 +223,20 @@ impl<'i, 'a, 't> Inquiry<'i, 'a, 't> {
         while let Some(leaf) = work.pop() {
             let steps = match leaf {
                 _ if !seen.insert(leaf) => continue,
-                Leaf::Collected(spot) if !bound.reaches(spot) => std::slice::from_ref(&world.spots[spot].step),
+                Leaf::Collected(spot) if !bound.reaches(spot) => {
+                    std::slice::from_ref(&world.spots[spot].step)
+                }
                 Leaf::Visited(node) if !bound.reaches_node(node) => &self.arrivals[node][..],
                 Leaf::Count(read) => {
-                    let holds_it = |&spot: &SpotId| world.spots[spot].fixed.is_some_and(|item| gives(item, read));
+                    let holds_it =
+                        |&spot: &SpotId| world.spots[spot].fixed.is_some_and(|item| gives(item, read));
                     work.extend(SpotId::all(world.spots.len()).filter(holds_it).map(Leaf::Collected));
                     continue;
                 }
                 _ => continue,
             };
-            for step in steps.iter().map(|&step| &world.steps[step]).filter(|step| self.is_joined(step.guard)) {
+            for step in steps.iter().map(|&step| &world.steps[step]).filter(|step| self.is_joined(step.guard))
+            {
                 if step.at.iter().any(|&node| bound.reaches_node(node)) {
                     work.extend(examine(&[step.guard, step.needs, step.always], step.span));
                 } else {
@@ -243,8 +251,9 @@ impl<'i, 'a, 't> Inquiry<'i, 'a, 't> {
     /// False for the guard of a shuffled move between ends that are not joined.
     fn is_joined(&self, guard: ExprId) -> bool {
         let world = &self.trial.board.world;
-        let is_apart =
-            |&leaf: &Leaf| matches!(leaf, Leaf::Joined(..)) && self.trial.placement.read(world, leaf).high == 0;
+        let is_apart = |&leaf: &Leaf| {
+            matches!(leaf, Leaf::Joined(..)) && self.trial.placement.read(world, leaf).high == 0
+        };
         !Reads::of(&world.exprs, [guard]).leaves.iter().any(is_apart)
     }
 }

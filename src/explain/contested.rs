@@ -30,7 +30,9 @@ impl Game {
         }
         let accesses = layouts.reach(progress)?;
         let is_at_stake = |&spot: &SpotId| {
-            accesses[spot] == Access::Reachable && !world.spots[spot].is_event && !progress.done.contains(&spot)
+            accesses[spot] == Access::Reachable
+                && !world.spots[spot].is_event
+                && !progress.done.contains(&spot)
         };
         Ok(lost.ones().map(SpotId::new).filter(is_at_stake).collect())
     }

@@ -79,7 +79,8 @@ fn atoms(terms: &[Term]) -> Vec<Atom> {
 fn meetings(terms: &[Term], atoms: &[Atom]) -> Vec<Vec<usize>> {
     let mut meetings = vec![vec![0; atoms.len()]; atoms.len()];
     for term in terms {
-        let members: Vec<usize> = term.iter().filter_map(|entry| atoms.binary_search(&entry.0).ok()).collect();
+        let members: Vec<usize> =
+            term.iter().filter_map(|entry| atoms.binary_search(&entry.0).ok()).collect();
         members.iter().for_each(|&a| members.iter().for_each(|&b| meetings[a][b] += 1));
     }
     meetings
@@ -98,7 +99,8 @@ fn groups(atoms: &[Atom], are_tied: impl Fn(usize, usize) -> bool) -> Vec<Vec<At
 }
 
 fn projected(terms: &[Term], keep: impl Fn(&Literal) -> bool) -> Vec<Term> {
-    let mut parts: Vec<Term> = terms.iter().map(|term| term.iter().copied().filter(&keep).collect()).collect();
+    let mut parts: Vec<Term> =
+        terms.iter().map(|term| term.iter().copied().filter(&keep).collect()).collect();
     parts.sort_unstable();
     parts.dedup();
     parts
@@ -107,7 +109,8 @@ fn projected(terms: &[Term], keep: impl Fn(&Literal) -> bool) -> Vec<Term> {
 /// Simpler lists of alternatives that must all hold, if there are such.
 fn as_product(terms: &[Term]) -> Option<Vec<Vec<Term>>> {
     let least = |atom| terms.iter().map(|term| count_in(term, atom)).min().unwrap_or(0);
-    let common: Term = terms[0].iter().map(|&(atom, _)| (atom, least(atom))).filter(|entry| entry.1 > 0).collect();
+    let common: Term =
+        terms[0].iter().map(|&(atom, _)| (atom, least(atom))).filter(|entry| entry.1 > 0).collect();
     if !common.is_empty() {
         let rest = projected(terms, |literal| !common.contains(literal));
         return Some(vec![vec![common], rest]);
@@ -150,5 +153,6 @@ fn as_count(terms: &[Term], namer: &Namer) -> Option<Formula> {
             ways[size] = smaller.iter().fold(0, |sum: usize, &ways| sum.saturating_add(ways));
         }
     }
-    (ways[total] == terms.len()).then(|| Formula::Count(stock.iter().map(|entry| entry.0).collect(), total as u32))
+    (ways[total] == terms.len())
+        .then(|| Formula::Count(stock.iter().map(|entry| entry.0).collect(), total as u32))
 }

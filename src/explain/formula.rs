@@ -46,7 +46,7 @@ pub struct Requirement {
 
 impl Game {
     /// What [`needs`](Self::needs) lists, factored and in the author's rules, if there are at most `limit` sets.
-    pub fn requires(
+    pub fn formula(
         &self,
         wanted: Wanted,
         progress: &Progress,
@@ -64,14 +64,18 @@ impl Game {
                         && !progress.skip.contains(id)
                         && regions_around(&spot.head.path).any(|around| around == region)
                 };
-                Quest { wanted: SpotId::all(world.spots.len()).filter(is_inside).collect(), ..Quest::default() }
+                Quest {
+                    wanted: SpotId::all(world.spots.len()).filter(is_inside).collect(),
+                    ..Quest::default()
+                }
             }
         };
         let mut needs = Needs::new(self.layouts(given, None, &options.budget)?, quest, progress);
         let found = needs.minimal_sets(limit.max(1))?;
         let mut always = found.sets.first().cloned().unwrap_or_default();
         for (item, least) in &mut always {
-            let count_in = |set: &Inventory| set.iter().find(|entry| entry.0 == *item).map_or(0, |entry| entry.1);
+            let count_in =
+                |set: &Inventory| set.iter().find(|entry| entry.0 == *item).map_or(0, |entry| entry.1);
             *least = found.sets.iter().map(count_in).min().unwrap_or(0);
             while !found.complete && *least > 0 && needs.can_do_with(*item, *least - 1)? {
                 *least -= 1;

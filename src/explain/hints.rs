@@ -48,7 +48,9 @@ impl Game {
         }
         let collectable = whole.survey()?.collected;
         let find = |spot: SpotId| {
-            placement.contents[spot].item().filter(|&item| collectable[spot.index()] && board.hazards.useful[item])
+            placement.contents[spot]
+                .item()
+                .filter(|&item| collectable[spot.index()] && board.hazards.useful[item])
         };
         let mut found: Vec<ItemId> = world.open_spots().filter_map(find).collect();
         found.sort_unstable();
@@ -82,10 +84,12 @@ impl Judge<'_> {
     fn wins_without(&self, dropped: &mut Vec<ItemId>) -> Result<bool, Unknown> {
         let (world, hazards) = (&self.board.world, &self.board.hazards);
         // Dropping an item helps only if it can harm and its location cannot simply be passed by.
-        let is_wanted_itself =
-            |&spot: &SpotId| hazards.read[spot.index()] || !world.steps[world.spots[spot].step].effects.is_empty();
+        let is_wanted_itself = |&spot: &SpotId| {
+            hazards.read[spot.index()] || !world.steps[world.spots[spot].step].effects.is_empty()
+        };
         let forced = world.open_spots().filter(is_wanted_itself);
-        let mut burdens: Vec<ItemId> = forced.filter_map(|spot| self.placement.contents[spot].item()).collect();
+        let mut burdens: Vec<ItemId> =
+            forced.filter_map(|spot| self.placement.contents[spot].item()).collect();
         burdens.retain(|&item| hazards.can_harm(world, item) && !dropped.contains(&item));
         burdens.sort_unstable();
         burdens.dedup();
@@ -103,7 +107,8 @@ impl Judge<'_> {
                 emptied.contents[spot] = Content::Empty;
             }
         }
-        let (trial, goal) = (Trial::new(self.board, &emptied, &FRESH, self.effort), Quest::of(world, Target::Goal));
+        let (trial, goal) =
+            (Trial::new(self.board, &emptied, &FRESH, self.effort), Quest::of(world, Target::Goal));
         if trial.can(&goal)? {
             return Ok(true);
         }
@@ -127,8 +132,9 @@ impl Judge<'_> {
             self.wins_without(&mut dropped.map(|(&item, _)| item).collect())
         };
         let is_in = |ways: &[Vec<u32>], index: usize| ways.iter().any(|way| way[index] > 0);
-        let mut may_be_new =
-            |top: &[u32], ways: &[Vec<u32>]| (0..top.len()).any(|index| top[index] > 0 && !is_in(ways, index));
+        let mut may_be_new = |top: &[u32], ways: &[Vec<u32>]| {
+            (0..top.len()).any(|index| top[index] > 0 && !is_in(ways, index))
+        };
         let ways = minimal_sets(&vec![1; items.len()], self.effort.budget, &mut wins, &mut may_be_new)?;
         Ok((0..items.len()).filter(|&index| is_in(&ways, index)).map(|index| items[index]).collect())
     }

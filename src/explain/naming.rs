@@ -85,14 +85,17 @@ impl<'a> Namer<'a> {
     pub fn formula(&self, (atom, count): (Atom, u32)) -> Formula {
         match atom {
             Atom::Item(item) => Formula::Item(item, count),
-            Atom::Rule(rule) => Formula::Rule(self.rules[rule].source.name.clone(), self.rules[rule].source.span),
+            Atom::Rule(rule) => {
+                Formula::Rule(self.rules[rule].source.name.clone(), self.rules[rule].source.span)
+            }
         }
     }
 
     /// The same alternatives, with the rule that stands for the most items put in, again and again.
     pub fn rewrite(&self, sets: &[Inventory]) -> Result<Vec<Term>, Unknown> {
         let term = |set: &Inventory| set.iter().map(|&(item, count)| (Atom::Item(item), count)).collect();
-        let items = |terms: &[Term]| terms.iter().flatten().filter(|entry| matches!(entry.0, Atom::Item(_))).count();
+        let items =
+            |terms: &[Term]| terms.iter().flatten().filter(|entry| matches!(entry.0, Atom::Item(_))).count();
         let mut terms: Vec<Term> = sets.iter().map(term).collect();
         let mut waiting: Vec<usize> = (0..self.rules.len()).collect();
         loop {
@@ -134,7 +137,8 @@ impl<'a> Namer<'a> {
                         terms.iter().any(|other| implies(&whole, other))
                     }
             };
-            let has = |&(atom, count): &(Atom, u32)| count_in(term, atom).max(count_in(&implied, atom)) >= count;
+            let has =
+                |&(atom, count): &(Atom, u32)| count_in(term, atom).max(count_in(&implied, atom)) >= count;
             ways.iter().filter(|way| way.iter().all(has)).find_map(|way| {
                 let mut rest = term.clone();
                 rest.retain(|&(atom, count)| count_in(way, atom) < count);
@@ -145,8 +149,9 @@ impl<'a> Namer<'a> {
         rests.iter().flatten().next()?;
         let named = vec![(Atom::Rule(rule), 1)];
         let rewritten = rests.iter().zip(terms);
-        let mut rewritten: Vec<Term> =
-            rewritten.map(|(rest, term)| rest.as_ref().map_or_else(|| term.clone(), |rest| both(rest, &named))).collect();
+        let mut rewritten: Vec<Term> = rewritten
+            .map(|(rest, term)| rest.as_ref().map_or_else(|| term.clone(), |rest| both(rest, &named)))
+            .collect();
         rewritten.sort_unstable();
         rewritten.dedup();
         Some(rewritten)
@@ -164,12 +169,14 @@ fn ways_of(
 ) -> Result<Vec<Term>, Unknown> {
     let world = referee.world;
     let (reads, range) = (Reads::of(&world.exprs, [rule.expr]), world.exprs.range(rule.expr));
-    let raises = |item: ItemId, leaf: Leaf| world.items[item].counts_as.iter().any(|to| Leaf::Count(to.0) == leaf);
+    let raises =
+        |item: ItemId, leaf: Leaf| world.items[item].counts_as.iter().any(|to| Leaf::Count(to.0) == leaf);
     let is_item = |&leaf: &Leaf| {
         reads.lean(leaf) == Some(Lean::Up)
             && matches!(leaf, Leaf::Count(read) if start.held[read] > 0 || stock.iter().any(|entry| raises(entry.0, leaf)))
     };
-    if (range.low, range.high) != (0, 1) || world.exprs.spends(rule.expr) || !reads.leaves.iter().all(is_item) {
+    if (range.low, range.high) != (0, 1) || world.exprs.spends(rule.expr) || !reads.leaves.iter().all(is_item)
+    {
         return Ok(Vec::new());
     }
     let sources = stock.iter().filter(|entry| reads.leaves.iter().any(|&leaf| raises(entry.0, leaf)));
@@ -181,7 +188,12 @@ fn ways_of(
     };
     let ways = minimal_sets(&top, budget, &mut holds, &mut |_, ways| ways.len() <= MOST_WAYS)?;
     let term = |counts: &Vec<u32>| {
-        items.iter().zip(counts).filter(|entry| *entry.1 > 0).map(|(&item, &count)| (Atom::Item(item), count)).collect()
+        items
+            .iter()
+            .zip(counts)
+            .filter(|entry| *entry.1 > 0)
+            .map(|(&item, &count)| (Atom::Item(item), count))
+            .collect()
     };
     Ok(if ways.len() > MOST_WAYS { Vec::new() } else { ways.iter().map(term).collect() })
 }

@@ -22,6 +22,13 @@ pub struct Spoiler {
     pub playthrough: Option<Vec<Leg>>,
 }
 
+impl Spoiler {
+    /// The position of the sphere that has this location.
+    pub fn sphere_of(&self, location: SpotId) -> Option<usize> {
+        self.spheres.iter().position(|sphere| sphere.contains(&location))
+    }
+}
+
 impl Game {
     /// The spoiler of a placement whose randoms and shuffles are decided.
     pub fn spoiler(&self, placement: &Placement, options: &Options) -> Result<Spoiler, AskError> {
@@ -58,7 +65,10 @@ fn spheres(whole: &Trial, mut waiting: Vec<SpotId>) -> Result<Vec<Vec<SpotId>>, 
         }
         sphere.iter().for_each(|&spot| known.contents[spot] = whole.placement.contents[spot]);
         if let Some(closure) = &mut closure {
-            sphere.iter().filter_map(|&spot| known.contents[spot].item()).for_each(|item| closure.gain(item, 1));
+            sphere
+                .iter()
+                .filter_map(|&spot| known.contents[spot].item())
+                .for_each(|item| closure.gain(item, 1));
             closure.run(&known.contents);
         }
         spheres.push(sphere);
@@ -93,7 +103,9 @@ fn leanest_play(whole: &Trial) -> Result<Option<Play>, Unknown> {
     };
     let mut suspects = collected(world, &play);
     if board.is_plain() && suspects.iter().all(|spot| !board.hazards.read[spot.index()]) {
-        return win_with(&thin_by_closure(board, &whole.placement, &suspects)?)?.ok_or_else(refused).map(Some);
+        return win_with(&thin_by_closure(board, &whole.placement, &suspects)?)?
+            .ok_or_else(refused)
+            .map(Some);
     }
     // Locations go first, and late ones before early ones.
     suspects.sort_by_key(|&spot| !world.spots[spot].is_event);

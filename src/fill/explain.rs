@@ -56,7 +56,11 @@ pub(crate) fn explain(board: &Board, given: &Placement, means: &mut Means) -> Re
         Problem::new(board, &rules, &placement).map_or(Ok(true), |problem| Ok(!is_possible(&problem, means)?))
     })?;
     let (rules, given) = only(world, given, &conflicting);
-    Ok(Conflict { reasons: conflicting.into_iter().map(|demand| reason(world, demand)).collect(), rules, given })
+    Ok(Conflict {
+        reasons: conflicting.into_iter().map(|demand| reason(world, demand)).collect(),
+        rules,
+        given,
+    })
 }
 
 /// The problem that makes these demands and no others.

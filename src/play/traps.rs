@@ -71,14 +71,20 @@ pub(crate) fn find_trap(
     Ok(Some(Trap { constraint, play, reached }))
 }
 
-pub(super) fn explore(board: &Board, referee: Referee, progress: &Progress, stops_when_won: bool, effort: &Effort) -> Result<Graph, Unknown> {
+pub(super) fn explore(
+    board: &Board,
+    referee: Referee,
+    progress: &Progress,
+    stops_when_won: bool,
+    effort: &Effort,
+) -> Result<Graph, Unknown> {
     let (world, hazards) = (&board.world, &board.hazards);
     let matters = |&id: &StepId| {
         let step = &world.steps[id];
         let StepKind::Collect(spot) = step.kind else { return true };
         if progress.skip.contains(&spot) {
- return false;
-}
+            return false;
+        }
         hazards.read[spot.index()]
             || !step.effects.is_empty()
             || world.exprs.spends(step.needs)

@@ -33,14 +33,17 @@ impl Trial<'_, '_> {
         check_memory(states.len() * (64 + world.spots.len() / 8))?;
         let is_had = |state: &State, spot: SpotId| {
             let step = world.spots[spot].step;
-            let is_possible = |cost: &[_]| referee.apply(&mut state.clone(), step, cost, referee.content(step));
+            let is_possible =
+                |cost: &[_]| referee.apply(&mut state.clone(), step, cost, referee.content(step));
             state.marks[spot.index()] || referee.costs(state, step).iter().any(|cost| is_possible(cost))
         };
         // By state: what is collected, or still can be.
         let mut ahead = vec![world.no_spots(); states.len()];
         for (spots, state) in ahead.iter_mut().zip(&states) {
             self.effort.spend()?;
-            spots.extend(SpotId::all(world.spots.len()).filter(|&spot| is_had(state, spot)).map(SpotId::index));
+            spots.extend(
+                SpotId::all(world.spots.len()).filter(|&spot| is_had(state, spot)).map(SpotId::index),
+            );
         }
         let sources = Lists::group(states.len(), moves.iter().map(|&(from, to, _)| (to, from)));
         let mut changed: Vec<usize> = (0..states.len()).collect();

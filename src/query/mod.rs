@@ -16,11 +16,14 @@
 //! Each query has one file, which reads its fields, answers it and writes its reply. A new one is added to
 //! [`Query`] and [`Answer`].
 
+mod blocked;
 mod choices;
 mod encode;
 mod error;
 mod file;
+mod formula;
 mod generate;
+mod hints;
 mod json;
 mod list;
 mod names;
@@ -34,14 +37,18 @@ mod seed;
 mod session;
 mod settings;
 mod so_far;
+mod spoiler;
 mod tricks;
 mod value;
 mod verify;
 mod whereabouts;
+mod why_not;
 
+pub use blocked::Blocked;
 pub use choices::Choices;
 pub use error::QueryError;
 pub use file::PlacementFile;
+pub use formula::{FormulaFor, Subject};
 pub use generate::Conflict;
 pub use needs::{Aim, Needs};
 pub use play::Played;
@@ -53,3 +60,4 @@ pub use session::Session;
 pub use so_far::SoFar;
 pub use value::Value;
 pub use whereabouts::Where;
+pub use why_not::{Chosen, WhyNot};

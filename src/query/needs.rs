@@ -63,7 +63,17 @@ impl Needs {
     }
 }
 
+impl Default for Aim {
+    fn default() -> Self {
+        Self::Get("goal".into())
+    }
+}
+
 impl Aim {
+    pub(super) fn read_field(fields: &mut Fields) -> Result<Option<Self>> {
+        fields.raw("target")?.map(Self::read).transpose()
+    }
+
     fn read(value: &RawValue) -> Result<Self> {
         if !value.get().starts_with('{') {
             return json::read(value, "`target`", r#"a name or {"view": name}"#).map(Self::Get);
@@ -74,7 +84,7 @@ impl Aim {
         Ok(Self::View(location))
     }
 
-    fn resolve(&self, prepared: &Prepared) -> Result<Target> {
+    pub(super) fn resolve(&self, prepared: &Prepared) -> Result<Target> {
         match self {
             Self::View(name) => prepared.spot(name).map(Target::View),
             Self::Get(name) if name == "goal" => Ok(Target::Goal),
@@ -104,6 +114,6 @@ pub(super) fn write_minimum<M: SerializeMap>(
     map.serialize_entry("sets", &Array(least.iter().map(|set| counts(world, set))))
 }
 
-fn counts(world: &World, set: &Inventory) -> impl Serialize {
+pub(super) fn counts(world: &World, set: &Inventory) -> impl Serialize {
     Object(set.iter().map(|&(item, count)| (&*world.items()[item].head.path, count)))
 }

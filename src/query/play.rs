@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use super::Reply;
 use super::json::{Array, Object};
 use crate::Turn;
-use crate::world::{Content, Head, ItemId, NodeId, Purse, StepKind, World};
+use crate::world::{Head, ItemId, NodeId, StepKind, World};
 
 /// A [`Turn`], with what the turns before it imply.
 #[derive(Clone, Copy)]
@@ -23,14 +23,11 @@ pub struct Played<'a> {
 impl Reply {
     /// Follows one of this reply's plays from the start.
     pub fn follow<'a>(&'a self, play: &'a [Turn]) -> impl Iterator<Item = Played<'a>> + Clone {
-        let (world, contents) = (self.world(), &self.placement().contents);
+        let world = self.world();
         play.iter().scan(world.start, move |position, turn| {
             let mut played = Played { world, turn, at: *position, gained: None };
             match *played.kind() {
-                StepKind::Collect(spot) if contents[spot] == Content::Undecided => {
-                    played.gained = world.filler
-                }
-                StepKind::Collect(spot) => played.gained = contents[spot].item(),
+                StepKind::Collect(spot) => played.gained = self.holds(spot),
                 StepKind::Move { to, .. } => *position = to,
                 StepKind::Action(_) => {}
             }
@@ -52,10 +49,7 @@ impl<'a> Played<'a> {
     /// The consumables and resources that were spent, and how much of each.
     pub fn paid(&self) -> impl Iterator<Item = (&'a Head, i64)> + Clone {
         let world = self.world;
-        self.turn.cost.iter().map(move |&(purse, amount)| match purse {
-            Purse::Consumable(item) => (&world.items()[item].head, amount),
-            Purse::Resource(resource) => (&world.resources()[resource].head, amount),
-        })
+        self.turn.cost.iter().map(move |&(purse, amount)| (world.purse(purse), amount))
     }
 }
 

@@ -9,8 +9,12 @@ use serde::{Serialize, Serializer};
 
 use super::json::{Array, Written, micros};
 use super::prepared::Prepared;
-use super::{Seed, Status, Value, encode, generate, list, needs, reach, verify};
-use crate::world::{Placement, SpotId, World};
+use super::{
+    Seed, Status, Value, WhyNot, blocked, encode, formula, generate, hints, list, needs, reach, spoiler,
+    verify, why_not,
+};
+use crate::explain::{Blockage, Hints, Requirement, Spoiler};
+use crate::world::{Content, ItemId, Placement, SpotId, World};
 use crate::{Engine, Format, Generated, Inventory, Logic, Sets, Setting, Solved, Verdict};
 
 /// The answer to a [`Query`](super::Query), in the ids of [`Reply::world`].
@@ -31,6 +35,18 @@ pub enum Answer {
     Minimum(Solved<Option<Inventory>>),
     /// The locations that cannot be emptied.
     Required(Vec<SpotId>),
+    /// Why there is no valid placement, unless there is one.
+    WhyNot(Option<WhyNot>),
+    /// Why the target is out of reach. It is empty if the target is not.
+    Blocked(Vec<Blockage>),
+    /// The formula, and the items that every way needs.
+    Formula(Requirement),
+    /// The spheres and the playthrough.
+    Spoiler(Spoiler),
+    /// The hints, if the placement can be completed.
+    Hints(Option<Hints>),
+    /// The locations that could be lost.
+    Contested(Vec<SpotId>),
     /// The text of the problem.
     Encode(Format, String),
 }
@@ -72,6 +88,14 @@ impl Reply {
         }
     }
 
+    /// What a location holds in that placement. One that is undecided holds the leftover.
+    pub fn holds(&self, spot: SpotId) -> Option<ItemId> {
+        match self.placement().contents[spot] {
+            Content::Undecided => self.world().filler,
+            content => content.item(),
+        }
+    }
+
     /// The time spent on the request, reading and writing aside.
     pub fn spent(&self) -> Duration {
         self.spent
@@ -97,12 +121,17 @@ impl Serialize for Reply {
             Answer::List => list::write(&mut map, &self.prepared)?,
             Answer::Verify(verdict) => verify::write(&mut map, self, verdict)?,
             Answer::Generate(seed, outcome) => generate::write(&mut map, self, seed, &outcome.answer)?,
-            Answer::Where(Solved { answer: spots, .. }) | Answer::Required(spots) => {
-                self.write_locations(&mut map, spots)?
-            }
+            Answer::Where(Solved { answer: spots, .. })
+            | Answer::Required(spots)
+            | Answer::Contested(spots) => self.write_locations(&mut map, spots)?,
             Answer::Reach(statuses) => reach::write(&mut map, self.world(), statuses)?,
             Answer::Needs(sets) => needs::write_sets(&mut map, self.world(), &sets.answer)?,
             Answer::Minimum(least) => needs::write_minimum(&mut map, self.world(), &least.answer)?,
+            Answer::WhyNot(why) => why_not::write(&mut map, self, why.as_ref())?,
+            Answer::Blocked(proof) => blocked::write(&mut map, self.world(), proof)?,
+            Answer::Formula(requirement) => formula::write(&mut map, self.world(), requirement)?,
+            Answer::Spoiler(found) => spoiler::write(&mut map, self, found)?,
+            Answer::Hints(found) => hints::write(&mut map, self.world(), found.as_ref())?,
             Answer::Encode(format, text) => encode::write(&mut map, *format, text)?,
         }
         if let Answer::Generate(_, Solved { engine, .. })

@@ -3,7 +3,7 @@
 use super::error::{Result, invalid};
 use super::json::Fields;
 use super::names::pick;
-use super::{Choices, Needs, Seed, SoFar, Value, Where, encode, value};
+use super::{Blocked, Choices, FormulaFor, Needs, Seed, SoFar, Value, Where, encode, value};
 use crate::{Engine, Format};
 
 /// The entries of a JSON object. Two names for one thing are an error.
@@ -43,13 +43,25 @@ pub enum Query {
     Needs(Needs),
     /// The locations without which the placement cannot be completed.
     Required,
+    /// Why the placement cannot be completed to a valid one.
+    WhyNot,
+    /// What keeps a target out of reach.
+    Blocked(Blocked),
+    /// What something needs, as a formula.
+    Formula(FormulaFor),
+    /// The placement's spheres and playthrough.
+    Spoiler,
+    /// What each location of the placement is worth.
+    Hints,
+    /// The reachable locations that spending a consumable could lose.
+    Contested(SoFar),
     /// The placement problem, for an outside solver.
     Encode(Format),
 }
 
 type Reader = fn(&mut Fields) -> Result<Query>;
 
-const QUERIES: [(&str, Reader); 8] = [
+const QUERIES: [(&str, Reader); 14] = [
     ("list", |_| Ok(Query::List)),
     ("verify", |_| Ok(Query::Verify)),
     ("generate", |fields| Seed::read(fields).map(Query::Generate)),
@@ -57,6 +69,12 @@ const QUERIES: [(&str, Reader); 8] = [
     ("reach", |fields| SoFar::read(fields).map(Query::Reach)),
     ("needs", |fields| Needs::read(fields).map(Query::Needs)),
     ("required", |_| Ok(Query::Required)),
+    ("why_not", |_| Ok(Query::WhyNot)),
+    ("blocked", |fields| Blocked::read(fields).map(Query::Blocked)),
+    ("formula", |fields| FormulaFor::read(fields).map(Query::Formula)),
+    ("spoiler", |_| Ok(Query::Spoiler)),
+    ("hints", |_| Ok(Query::Hints)),
+    ("contested", |fields| SoFar::read(fields).map(Query::Contested)),
     ("encode", |fields| encode::read(fields).map(Query::Encode)),
 ];
 

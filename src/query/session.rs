@@ -9,7 +9,7 @@ use web_time::Instant;
 use super::error::Result;
 use super::prepared::Prepared;
 use super::settings::Loaded;
-use super::{Answer, Query, Reply, Request, Seed, reach};
+use super::{Answer, Query, Reply, Request, Seed, reach, why_not};
 use crate::world::Placement;
 use crate::{Budget, Logic, Options, Setting, Settings};
 
@@ -60,7 +60,7 @@ impl Session {
         let given = request.placement.resolve(&prepared)?;
         let takes_engine = matches!(request.query, Query::Generate(_) | Query::Where(_) | Query::Needs(_));
         let options = Options { budget, engine: request.engine.filter(|_| takes_engine) };
-        let answer = self.answer(&request.query, &Asked { prepared: &prepared, given: &given, options })?;
+        let answer = self.answer(request, &Asked { prepared: &prepared, given: &given, options })?;
         Ok(Reply { answer, prepared, given, spent: began.elapsed() })
     }
 
@@ -77,9 +77,9 @@ impl Session {
         }
     }
 
-    fn answer(&self, query: &Query, asked: &Asked) -> Result<Answer> {
+    fn answer(&self, request: &Request, asked: &Asked) -> Result<Answer> {
         let Asked { prepared: Prepared { game, .. }, given, options } = asked;
-        Ok(match query {
+        Ok(match &request.query {
             Query::List => Answer::List,
             Query::Verify => Answer::Verify(game.verify(given, options)?),
             Query::Generate(seed) => {
@@ -91,6 +91,14 @@ impl Session {
             Query::Reach(so_far) => Answer::Reach(reach::answer(self, so_far, asked)?),
             Query::Needs(question) => question.answer(asked)?,
             Query::Required => Answer::Required(game.required(given, options)?),
+            Query::WhyNot => Answer::WhyNot(why_not::answer(&request.placement, asked)?),
+            Query::Blocked(question) => Answer::Blocked(question.answer(asked)?),
+            Query::Formula(question) => Answer::Formula(question.answer(asked)?),
+            Query::Spoiler => Answer::Spoiler(game.spoiler(given, options)?),
+            Query::Hints => Answer::Hints(game.hints(given, options)?),
+            Query::Contested(so_far) => {
+                Answer::Contested(game.contested(&so_far.resolve(asked.prepared)?, given, options)?)
+            }
             Query::Encode(format) => Answer::Encode(*format, game.encode(given, *format)?),
         })
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
-use super::expr::Exprs;
+use super::expr::{Exprs, Purse};
 use super::ids::{EntryId, ExprId, ItemId, LockId, NodeId, ResourceId, SpotId, StepId, VariableId};
 use super::range::Range;
 use crate::syntax::{Sources, Span};
@@ -333,6 +333,14 @@ impl World {
     /// Resources, by [`ResourceId`].
     pub fn resources(&self) -> &[Resource] {
         &self.resources
+    }
+
+    /// The names of a consumable or a resource.
+    pub fn purse(&self, purse: Purse) -> &Head {
+        match purse {
+            Purse::Consumable(item) => &self.items[item].head,
+            Purse::Resource(resource) => &self.resources[resource].head,
+        }
     }
 
     /// Randoms, by [`RandomId`](super::RandomId).

@@ -98,6 +98,11 @@ mod console {
     }
 
     #[test]
+    fn explanations() {
+        run("docs/explanations.md");
+    }
+
+    #[test]
     fn queries() {
         run("docs/queries.md");
     }

@@ -4,6 +4,7 @@
 
 mod commands;
 mod docs;
+mod explanations;
 mod files;
 mod import;
 mod names;

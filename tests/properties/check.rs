@@ -198,7 +198,7 @@ impl<'a> Trial<'a> {
 }
 
 /// A panic becomes an `error`.
-fn ask(session: &Session, request: &Value) -> Value {
+pub fn ask(session: &Session, request: &Value) -> Value {
     match catch_unwind(AssertUnwindSafe(|| session.ask_json(&request.to_string()))) {
         Ok(reply) => serde_json::from_str(&reply).expect("a reply is JSON"),
         Err(payload) => json!({"error": panic_message(&*payload)}),

@@ -11,6 +11,7 @@
 
 mod brute;
 mod check;
+mod explanations;
 mod generate;
 mod model;
 mod print;

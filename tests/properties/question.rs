@@ -106,7 +106,7 @@ impl Logic {
         set.iter().map(|(&item, &count)| (self.item_path(item), count)).collect()
     }
 
-    fn value_json(&self, domain: &Domain, value: i64) -> Value {
+    pub fn value_json(&self, domain: &Domain, value: i64) -> Value {
         match domain {
             Domain::Bool => json!(value != 0),
             Domain::Range(..) => json!(value),

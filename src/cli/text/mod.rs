@@ -1,8 +1,10 @@
 //! Replies in words, for people.
 
 mod declarations;
+mod obstacles;
 mod page;
 mod placements;
+mod spoilers;
 
 use rado::Inventory;
 use rado::query::{Answer, Reply, Status};
@@ -40,6 +42,15 @@ pub fn reply(reply: &Reply, with_play: bool) -> String {
         Answer::Required(spots) => {
             page.paragraph(format_args!("The player must collect {}.", counted(spots.len(), "location")));
             page.by_place(world, spots.iter().copied(), |spot| placements::content(reply, spot));
+        }
+        Answer::WhyNot(why) => obstacles::why_not(&mut page, reply, why.as_ref()),
+        Answer::Blocked(proof) => obstacles::blocked(&mut page, world, proof),
+        Answer::Formula(requirement) => obstacles::formula(&mut page, world, requirement),
+        Answer::Spoiler(spoiler) => spoilers::spoiler(&mut page, reply, spoiler, with_play),
+        Answer::Hints(hints) => spoilers::hints(&mut page, reply, hints.as_ref()),
+        Answer::Contested(spots) => {
+            page.paragraph(format_args!("Spending could lose {}.", counted(spots.len(), "location")));
+            page.by_place(world, spots.iter().copied(), |_| String::new());
         }
         Answer::Encode(_, text) => page.0.clone_from(text),
     }

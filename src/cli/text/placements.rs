@@ -1,8 +1,8 @@
 //! Placements, verdicts and plays, in words.
 
 use rado::query::{Conflict, Reply, Seed, Value};
-use rado::world::{Content, Domain, NodeId, SpotId, StepKind};
-use rado::{Generated, Turn, Verdict};
+use rado::world::{Domain, NodeId, SpotId, StepKind};
+use rado::{Generated, Reason, Turn, Verdict};
 
 use super::page::{Page, Row, copies, joined, shown};
 
@@ -16,18 +16,23 @@ pub fn generated(page: &mut Page, reply: &Reply, seed: &Seed, outcome: &Generate
             }
         }
         Generated::Impossible(reasons) => {
-            page.paragraph("No valid placement exists. These cannot all hold:");
-            for reason in reasons {
-                match reply.explain(reason) {
-                    Conflict::Statement { message, file, line, source } => {
-                        page.line(format_args!("  {file}:{line}: {message}\n      {source}"));
-                    }
-                    Conflict::Item { message, .. }
-                    | Conflict::Random { message, .. }
-                    | Conflict::Join { message, .. } => {
-                        page.line(format_args!("  {message}"));
-                    }
-                }
+            conflict(page, reply, reasons);
+            page.paragraph("`rado why-not` says how, and which settings take part.");
+        }
+    }
+}
+
+pub fn conflict(page: &mut Page, reply: &Reply, reasons: &[Reason]) {
+    page.paragraph("No valid placement exists. These cannot all hold:");
+    for reason in reasons {
+        match reply.explain(reason) {
+            Conflict::Statement { message, file, line, source } => {
+                page.line(format_args!("  {file}:{line}: {message}\n      {source}"));
+            }
+            Conflict::Item { message, .. }
+            | Conflict::Random { message, .. }
+            | Conflict::Join { message, .. } => {
+                page.line(format_args!("  {message}"));
             }
         }
     }
@@ -65,11 +70,7 @@ fn placement(page: &mut Page, reply: &Reply) {
 /// What a location holds. One that is undecided holds the leftover.
 pub fn content(reply: &Reply, spot: SpotId) -> String {
     let world = reply.world();
-    let content = match reply.placement().contents[spot] {
-        Content::Undecided => world.leftover(),
-        content => content,
-    };
-    content.item().map_or("(empty)", |item| shown(&world.items()[item].head)).to_owned()
+    reply.holds(spot).map_or("(empty)", |item| shown(&world.items()[item].head)).to_owned()
 }
 
 pub fn verdict(page: &mut Page, reply: &Reply, verdict: &Verdict, with_play: bool) {
@@ -102,7 +103,7 @@ fn winning_play(page: &mut Page, reply: &Reply, play: &[Turn]) {
     }
 }
 
-fn steps(reply: &Reply, play: &[Turn]) -> Vec<Row> {
+pub fn steps(reply: &Reply, play: &[Turn]) -> Vec<Row> {
     let world = reply.world();
     let rows = reply.follow(play).map(|played| {
         let (deed, gain) = match played.kind() {

@@ -89,7 +89,8 @@ impl<'a> Needs<'a> {
 
     /// Whether some set that gets the target has at most `most` copies of the item.
     pub fn can_do_with(&mut self, item: ItemId, most: u32) -> Result<bool, Unknown> {
-        let top: Counts = self.stock.iter().map(|&(other, all)| if other == item { most } else { all }).collect();
+        let top: Counts =
+            self.stock.iter().map(|&(other, all)| if other == item { most } else { all }).collect();
         self.oracle.suffice(&copies_between(&vec![0; top.len()], &top))
     }
 

@@ -189,7 +189,14 @@ impl Compiler<'_> {
         self.call_value(call, version, value?, span, frame)
     }
 
-    fn call_value(&mut self, call: &Call, version: usize, value: ExprId, span: Span, frame: Frame) -> Compiled {
+    fn call_value(
+        &mut self,
+        call: &Call,
+        version: usize,
+        value: ExprId,
+        span: Span,
+        frame: Frame,
+    ) -> Compiled {
         let versions = self.program.versions(call.rule);
         let value = if versions[version].of == call.of { value } else { self.convert(value, call.of, span)? };
         if call.versions == versions.len() && call.of != Type::Item {
@@ -230,7 +237,8 @@ impl Compiler<'_> {
     /// A call with arguments is named as it is written, unless those could be another rule's parameters.
     fn name(&mut self, call: &Call, expr: ExprId, span: Span, frame: Frame) {
         let is_clear = call.arguments.is_empty() || frame.arguments.is_empty();
-        if is_clear && self.world.exprs.range(expr).single().is_none() && self.named.insert((call.rule, expr)) {
+        if is_clear && self.world.exprs.range(expr).single().is_none() && self.named.insert((call.rule, expr))
+        {
             let head = &self.program.decls[call.rule].head;
             let name = match call.arguments[..] {
                 [] => head.path.clone(),

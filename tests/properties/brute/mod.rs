@@ -3,6 +3,7 @@
 
 mod answers;
 mod evaluate;
+mod explanations;
 mod placements;
 mod play;
 mod validity;

@@ -1,0 +1,227 @@
+//! `why_not`: why a placement cannot be completed to a valid one, and the settings that take part.
+
+use serde::ser::SerializeMap;
+use serde_json::{Map, json};
+
+use super::blocked::{self, first_few};
+use super::error::Result;
+use super::json::{Array, Written};
+use super::prepared::Prepared;
+use super::session::Asked;
+use super::{Choices, QueryError, Reply, Value};
+use crate::explain::{Argument, Blockage, Refutation, Squeeze};
+use crate::solve::shrink;
+use crate::syntax::either;
+use crate::world::{Content, Domain, SpotId, World};
+use crate::{Options, Setting, Unknown};
+
+/// A setting, by position in [`Logic::settings`](crate::Logic::settings), and a value as in its [`Domain`].
+pub type Chosen = (usize, i64);
+
+/// Why there is no valid placement.
+#[derive(Clone, Debug)]
+pub struct WhyNot {
+    /// The conflict under the request's settings.
+    pub refutation: Refutation,
+    /// With these as chosen and the others at their defaults there is still none. That is not so without any one.
+    pub settings: Vec<Chosen>,
+    /// Changes to one setting after which there is one.
+    pub remedies: Vec<Chosen>,
+}
+
+pub(super) fn answer(
+    choices: &Choices,
+    Asked { prepared, given, options }: &Asked,
+) -> Result<Option<WhyNot>> {
+    let Some(refutation) = prepared.game.why_not(given, options)? else { return Ok(None) };
+    let variants = Variants { prepared, choices, options };
+    Ok(Some(WhyNot { refutation, settings: variants.culprits()?, remedies: variants.remedies()? }))
+}
+
+/// The same request under other settings.
+struct Variants<'a> {
+    prepared: &'a Prepared,
+    choices: &'a Choices,
+    options: &'a Options,
+}
+
+impl Variants<'_> {
+    fn chosen(&self) -> impl Iterator<Item = (Chosen, &Setting)> {
+        self.prepared.settings.values().iter().copied().enumerate().zip(self.prepared.loaded.logic.settings())
+    }
+
+    /// `None` if the logic has errors under these settings, or the placement names what they leave out.
+    fn is_possible(&self, values: &[Chosen]) -> std::result::Result<Option<bool>, Unknown> {
+        let ask = || -> Result<bool> {
+            self.options.budget.check()?;
+            let loaded = &self.prepared.loaded;
+            let settings = loaded.logic.choose(&[], values)?;
+            if settings == self.prepared.settings {
+                return Ok(false);
+            }
+            let variant = Prepared::new(loaded.clone(), settings)?;
+            Ok(variant.game.is_possible(&self.choices.resolve(&variant)?, self.options)?)
+        };
+        match ask() {
+            Err(QueryError::Unknown(unknown)) => Err(unknown),
+            answer => Ok(answer.ok()),
+        }
+    }
+
+    fn culprits(&self) -> std::result::Result<Vec<Chosen>, Unknown> {
+        let changed = self.chosen().filter(|((_, value), setting)| *value != setting.default);
+        let changed: Vec<Chosen> = changed.map(|(chosen, _)| chosen).collect();
+        let mut conflict = |values: &[Chosen]| Ok(self.is_possible(values)? == Some(false));
+        // One more setting may undo a conflict, so halving only makes a guess.
+        let guess = shrink(&mut Vec::new(), &changed, &mut conflict)?;
+        let mut culprits = if guess.is_empty() || conflict(&guess)? { guess } else { changed };
+        let mut index = 0;
+        while index < culprits.len() {
+            let rest = [&culprits[..index], &culprits[index + 1..]].concat();
+            if conflict(&rest)? { (culprits, index) = (rest, 0) } else { index += 1 }
+        }
+        Ok(culprits)
+    }
+
+    /// Tries each value of an enum, and else the default and the ends of the range. A trick is raised only if
+    /// raising them all helps.
+    fn remedies(&self) -> std::result::Result<Vec<Chosen>, Unknown> {
+        let current: Vec<Chosen> = self.chosen().map(|(chosen, _)| chosen).collect();
+        let helps = |changes: &[Chosen]| Ok(self.is_possible(&[&current, changes].concat())? == Some(true));
+        let tricks = self.chosen().filter(|(_, setting)| setting.is_trick);
+        let raised: Vec<Chosen> =
+            tricks.map(|((index, _), trick)| (index, trick.domain.range().high)).collect();
+        let tricks_help = helps(&raised)?;
+        let mut remedies = Vec::new();
+        for ((index, _), setting) in self.chosen().filter(|(_, setting)| tricks_help || !setting.is_trick) {
+            let range = setting.domain.range();
+            let mut values = match setting.domain {
+                Domain::Enum(_) => (range.low..=range.high).collect(),
+                _ if setting.is_trick => vec![range.high],
+                _ => vec![range.low, setting.default, range.high],
+            };
+            values.dedup();
+            for value in values {
+                remedies.extend(helps(&[(index, value)])?.then_some((index, value)));
+            }
+        }
+        Ok(remedies)
+    }
+}
+
+impl Reply {
+    /// A setting and its value, by name.
+    pub fn chosen(&self, (index, value): Chosen) -> (&Setting, Value) {
+        let setting = &self.logic().settings()[index];
+        (setting, Value::of(value, &setting.domain, self.world()))
+    }
+
+    /// Puts this reply's argument into words. Of a blocked target, it gives only the conclusion.
+    pub fn argue(&self, argument: &Argument) -> String {
+        let world = self.world();
+        match argument {
+            &Argument::Barred(spot) => {
+                format!(
+                    "{} may not hold {}.",
+                    world.spots()[spot].head.path,
+                    content(world, self.given.contents[spot])
+                )
+            }
+            &Argument::Overdrawn(item) => {
+                let item = &world.items()[item];
+                format!("The pool has {} of {}, and the placement has more.", item.pool, item.head.path)
+            }
+            Argument::Squeeze(squeeze) => squeezed(world, squeeze),
+            Argument::Blocked(proof) => Blockage::cycle(proof, world)
+                .unwrap_or_else(|| proof.last().map(|blockage| blockage.message(world)).unwrap_or_default()),
+            Argument::Deadlock { items, locations } => {
+                let names = items.iter().map(|&item| world.items()[item].head.path.to_string());
+                let (names, places) = (either(first_few(names.collect())), listed(world, locations));
+                let them = if items.len() == 1 { "it" } else { "one of them" };
+                format!(
+                    "{names} is needed, but wherever it may go ({places}) is out of reach without {them}."
+                )
+            }
+        }
+    }
+}
+
+fn content(world: &World, content: Content) -> &str {
+    content.item().map_or("nothing", |item| &world.items()[item].head.path)
+}
+
+fn listed(world: &World, spots: &[SpotId]) -> String {
+    first_few(spots.iter().map(|&spot| world.spots()[spot].head.path.to_string()).collect()).join(", ")
+}
+
+fn squeezed(world: &World, squeeze: &Squeeze) -> String {
+    let contents = squeeze.contents.iter().map(|&(held, copies)| match copies {
+        1 => content(world, held).to_owned(),
+        _ => format!("{} x{copies}", content(world, held)),
+    });
+    let counted = |count: usize, noun: &str, names: String| match count {
+        0 => format!("no {noun}"),
+        1 => format!("1 {noun} ({names})"),
+        _ => format!("{count} {noun}s ({names})"),
+    };
+    let items = counted(squeeze.copies(), "item", first_few(contents.collect()).join(", "));
+    let places = counted(squeeze.locations.len(), "location", listed(world, &squeeze.locations));
+    let only = if squeeze.contents.is_empty() || squeeze.locations.is_empty() { "" } else { "only " };
+    let claim = match squeeze.is_crowded() {
+        true => format!("{items} must be placed, with {only}{places} to go in."),
+        false => format!("{places} must be filled, with {only}{items} to choose from."),
+    };
+    let lost = listed(world, &squeeze.out_of_reach);
+    match (lost.is_empty(), squeeze.is_crowded()) {
+        (true, _) => claim,
+        (false, true) => {
+            format!("{claim} In {lost}, such an item would have to be collected and never could be.")
+        }
+        (false, false) => {
+            format!("{claim} In {lost}, any other would have to be collected and never could be.")
+        }
+    }
+}
+
+pub(super) fn write<M: SerializeMap>(map: &mut M, reply: &Reply, why_not: Option<&WhyNot>) -> Written<M> {
+    map.serialize_entry("possible", &why_not.is_none())?;
+    let Some(WhyNot { refutation, settings, remedies }) = why_not else { return Ok(()) };
+    let named = |&chosen: &Chosen| {
+        let (setting, value) = reply.chosen(chosen);
+        let position = reply.world().locate(setting.head.span);
+        json!({"setting": &*setting.head.path, "value": value, "file": position.file, "line": position.line})
+    };
+    map.serialize_entry("reasons", &Array(refutation.reasons.iter().map(|reason| reply.explain(reason))))?;
+    map.serialize_entry("argument", &refutation.argument.as_ref().map(|argument| describe(reply, argument)))?;
+    map.serialize_entry("settings", &Array(settings.iter().map(named)))?;
+    map.serialize_entry("remedies", &Array(remedies.iter().map(named)))
+}
+
+fn describe(reply: &Reply, argument: &Argument) -> serde_json::Value {
+    let (world, message) = (reply.world(), reply.argue(argument));
+    let paths =
+        |spots: &[SpotId]| spots.iter().map(|&spot| &*world.spots()[spot].head.path).collect::<Vec<_>>();
+    match argument {
+        Argument::Barred(_) => json!({"kind": "barred", "message": message}),
+        Argument::Overdrawn(_) => json!({"kind": "overdrawn", "message": message}),
+        Argument::Squeeze(squeeze) => {
+            let items = squeeze
+                .contents
+                .iter()
+                .map(|&(held, copies)| (content(world, held).to_owned(), json!(copies)));
+            json!({
+                "kind": if squeeze.is_crowded() { "crowded" } else { "starved" },
+                "message": message,
+                "items": items.collect::<Map<_, _>>(),
+                "locations": paths(&squeeze.locations),
+            })
+        }
+        Argument::Blocked(proof) => {
+            json!({"kind": "blocked", "message": message, "blockages": blocked::describe(world, proof)})
+        }
+        Argument::Deadlock { items, locations } => {
+            let items: Vec<_> = items.iter().map(|&item| &*world.items()[item].head.path).collect();
+            json!({"kind": "deadlock", "message": message, "items": items, "locations": paths(locations)})
+        }
+    }
+}
