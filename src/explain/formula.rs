@@ -115,12 +115,12 @@ impl Formula {
         }
     }
 
-    /// The rules that it names, each once, with their declarations.
-    pub fn rules(&self) -> Vec<(&str, Span)> {
+    /// The declarations of the rules that it names, each once.
+    pub fn rules(&self) -> Vec<Span> {
         let (mut rules, mut work) = (Vec::new(), vec![self]);
         while let Some(formula) = work.pop() {
             match formula {
-                Self::Rule(name, span) if !rules.contains(&(&**name, *span)) => rules.push((&**name, *span)),
+                Self::Rule(_, span) if !rules.contains(span) => rules.push(*span),
                 Self::All(parts) | Self::Any(parts) => work.extend(parts.iter().rev()),
                 _ => {}
             }

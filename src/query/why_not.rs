@@ -172,15 +172,12 @@ fn squeezed(world: &World, squeeze: &Squeeze) -> String {
         false => format!("{places} must be filled, with {only}{items} to choose from."),
     };
     let lost = listed(world, &squeeze.out_of_reach);
-    match (lost.is_empty(), squeeze.is_crowded()) {
-        (true, _) => claim,
-        (false, true) => {
-            format!("{claim} In {lost}, such an item would have to be collected and never could be.")
-        }
-        (false, false) => {
-            format!("{claim} In {lost}, any other would have to be collected and never could be.")
-        }
+    if lost.is_empty() {
+        return claim;
     }
+    format!(
+        "{claim} The restrictions would allow more in {lost}, which cannot be reached without the item put there."
+    )
 }
 
 pub(super) fn write<M: SerializeMap>(map: &mut M, reply: &Reply, why_not: Option<&WhyNot>) -> Written<M> {

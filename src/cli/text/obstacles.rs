@@ -63,7 +63,7 @@ pub fn formula(page: &mut Page, world: &World, Requirement { formula, always }: 
         Some(Formula::Any(parts)) if parts.is_empty() => page.paragraph("No items from the pool are enough."),
         Some(formula) => {
             page.paragraph(formula.text(world));
-            formula.rules().into_iter().for_each(|(_, span)| quote(page, world, span));
+            formula.rules().into_iter().for_each(|span| quote(page, world, span));
         }
         None => page.paragraph("There are too many ways for a formula; raise --limit to get one."),
     }
