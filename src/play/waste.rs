@@ -40,7 +40,7 @@ impl Trial<'_, '_> {
         // By state: what is collected, or still can be.
         let mut ahead = vec![world.no_spots(); states.len()];
         for (spots, state) in ahead.iter_mut().zip(&states) {
-            self.effort.spend()?;
+            self.effort.budget.check()?;
             spots.extend(
                 SpotId::all(world.spots.len()).filter(|&spot| is_had(state, spot)).map(SpotId::index),
             );
@@ -48,7 +48,7 @@ impl Trial<'_, '_> {
         let sources = Lists::group(states.len(), moves.iter().map(|&(from, to, _)| (to, from)));
         let mut changed: Vec<usize> = (0..states.len()).collect();
         while let Some(to) = changed.pop() {
-            self.effort.spend()?;
+            self.effort.budget.check()?;
             for &from in sources.get(to) {
                 if !ahead[to].is_subset(&ahead[from]) {
                     ahead[from] = &ahead[from] | &ahead[to];
