@@ -23,7 +23,11 @@ struct Workload {
 static WORKLOADS: LazyLock<Vec<Workload>> = LazyLock::new(|| {
     let mut paths: Vec<_> = match env::var_os("RADO_BENCH") {
         Some(list) => env::split_paths(&list).collect(),
-        None => fs::read_dir("logics/teaching").unwrap().map(|entry| entry.unwrap().path()).collect(),
+        None => fs::read_dir("logics/teaching")
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+            .filter(|path| path.extension().unwrap() == "rado")
+            .collect(),
     };
     paths.sort();
     paths.into_iter().map(Workload::new).collect()

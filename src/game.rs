@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use encodings::{Budget, Engine, Unknown};
 
-use crate::fill::{self, Means, Reason};
-use crate::play::{Board, Effort, FRESH, Play, Progress, Quest, Referee, Target, Turn};
+use crate::fill::{self, Fairness, Means, Reason, Sampling};
+use crate::play::{Board, Effort, FRESH, Play, Progress, Quest, Referee, Target, Trial, Turn};
 use crate::solve::{self, Access, Inventory, Layouts, Needs, Placer, Problem, Rules, Sets, Verdict};
 use crate::world::{Content, ItemId, Placement, SpotId, World};
 
@@ -45,6 +45,8 @@ pub enum Generated {
         placement: Placement,
         /// A play that wins it.
         play: Play,
+        /// How it was drawn, if it was to be fair.
+        fair: Option<Sampling>,
     },
     /// There is none. These conflict, and without any one of them the rest do not.
     Impossible(Vec<Reason>),
@@ -162,10 +164,30 @@ impl Game {
         let problem = Problem::new(&self.board, &self.rules, given);
         let answer =
             match problem.map(|problem| fill::generate(&problem, seed, &mut means)).transpose()?.flatten() {
-                Some((placement, play)) => Generated::Placed { placement, play },
+                Some((placement, play)) => Generated::Placed { placement, play, fair: None },
                 None => Generated::Impossible(fill::explain(&self.board, given, &mut means)?.reasons),
             };
         Ok(Solved { answer, engine: means.engine })
+    }
+
+    /// As [`generate`](Self::generate), but draws uniformly from the valid placements that keep `given`.
+    pub fn generate_fair(
+        &self,
+        seed: u64,
+        fairness: Fairness,
+        given: &Placement,
+        options: &Options,
+    ) -> Result<Solved<Generated>, AskError> {
+        let Solved { answer, engine } = self.generate(seed, given, options)?;
+        let answer = match (answer, Problem::new(&self.board, &self.rules, given)) {
+            (Generated::Placed { placement: start, .. }, Some(problem)) => {
+                let ((placement, play), sampling) =
+                    fill::draw_fairly(&problem, start, seed, fairness, &options.budget)?;
+                Generated::Placed { placement, play, fair: Some(sampling) }
+            }
+            (impossible, _) => impossible,
+        };
+        Ok(Solved { answer, engine })
     }
 
     /// The undecided locations where a pool copy of the item, or the filler, can go so that a valid placement exists.
@@ -219,6 +241,28 @@ impl Game {
         options: &Options,
     ) -> Result<Vec<Access>, AskError> {
         Ok(self.layouts(given, None, &options.budget)?.reach(progress)?)
+    }
+
+    /// Whether some play gets the target for every value of what is undecided, for some, or for none.
+    pub(crate) fn access(
+        &self,
+        target: Target,
+        progress: &Progress,
+        given: &Placement,
+        options: &Options,
+    ) -> Result<Access, AskError> {
+        let (quest, effort) = (Quest::of(self.world(), target), Effort::unlimited(&options.budget));
+        let mut layouts = self.layouts(given, None, &options.budget)?;
+        if layouts.always(&quest, progress)? {
+            return Ok(Access::Reachable);
+        }
+        for layout in &layouts.known[1..] {
+            if Trial::new(&self.board, layout, progress, &effort).can(&quest)? {
+                return Ok(Access::Maybe);
+            }
+        }
+        let is_possible = !layouts.is_listed && layouts.find_success(&quest, progress)?;
+        Ok(if is_possible { Access::Maybe } else { Access::Blocked })
     }
 
     fn ask_needs<T>(

@@ -3,20 +3,23 @@
 pub mod explain;
 mod fill;
 mod game;
+mod graph;
 pub mod import;
 pub mod logic;
 mod play;
 pub mod query;
 mod solve;
+mod stats;
 pub mod syntax;
 pub mod world;
 
 pub use encodings::{Budget, Engine, Unknown};
-pub use fill::Reason;
+pub use fill::{Fairness, Reason, Sampling};
 pub use game::{AskError, Format, Game, Generated, Options, Solved};
 pub use logic::{Disk, Files, Folder, Logic, Memory, Preset, Setting, Settings};
 pub use play::{Play, Progress, Target, Turn};
 pub use solve::{Access, Inventory, Sets, Verdict, Violation, ViolationKind};
+pub use stats::{Landings, Stats};
 pub(crate) use syntax::suggest;
 pub use syntax::{Diagnostic, LoadError, NotText, Position, Span, decode_text};
 pub use world::World;

@@ -87,6 +87,12 @@ pub enum Command {
     },
     #[command(flatten)]
     Explain(Explain),
+    /// Count where items land, over many seeds
+    Stats(super::stats::Counting),
+    /// Check the expectations that are kept beside a logic
+    Test(super::test::Testing),
+    /// Draw a world or a playthrough, as DOT
+    Graph(super::graph::Graphing),
     /// Write the placement problem for an outside solver
     Encode {
         /// The solver's input format
@@ -116,6 +122,9 @@ impl Command {
         match self {
             Self::Import(_) | Self::Query { .. } => false,
             Self::Explain(command) => command.about().common.json,
+            Self::Stats(command) => command.common.json,
+            Self::Test(command) => command.common.json,
+            Self::Graph(command) => command.common.json,
             Self::Check(common)
             | Self::List(common)
             | Self::Generate { common, .. }
@@ -180,8 +189,11 @@ pub struct Solver {
 #[derive(Args)]
 pub struct Run {
     /// A number or any text [default: a fresh one]
-    #[arg(long, allow_negative_numbers = true, value_parser = |text: &str| Ok::<_, Infallible>(Seed::from(text)))]
+    #[arg(long, allow_negative_numbers = true, value_parser = seed)]
     pub seed: Option<Seed>,
+    /// Draw uniformly from the valid placements, which takes longer
+    #[arg(long)]
+    pub fair: bool,
     /// Generate this many placements, from the seed and the numbers after it
     #[arg(long, value_name = "N")]
     pub count: Option<NonZeroU64>,
@@ -292,6 +304,10 @@ fn engine() -> impl TypedValueParser<Value = Engine> {
     let z3 = Engine::Z3.name();
     PossibleValuesParser::new([Engine::Varisat.name(), z3])
         .map(move |name| if name.eq_ignore_ascii_case(z3) { Engine::Z3 } else { Engine::Varisat })
+}
+
+pub fn seed(text: &str) -> Result<Seed, Infallible> {
+    Ok(Seed::from(text))
 }
 
 fn pair(text: &str) -> Result<(String, String), &'static str> {

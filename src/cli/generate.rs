@@ -51,7 +51,8 @@ impl Job<'_> {
 
     fn one(&self, seed: &Seed, out: Option<&Path>) -> Result<Ended> {
         let began = Instant::now();
-        let reply = match self.ask(Query::Generate(Some(seed.clone()))) {
+        let query = if self.run.fair { Query::GenerateFair } else { Query::Generate };
+        let reply = match self.ask(query(Some(seed.clone()))) {
             Err(unknown @ QueryError::Unknown(_)) if self.common.json => {
                 return Ok((Exit::Unknown, unknown.to_json(began.elapsed()) + "\n"));
             }

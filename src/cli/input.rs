@@ -40,8 +40,12 @@ pub fn add_placement_file(request: &mut Request, path: &Path, session: &Session)
 }
 
 fn read(path: &Path) -> std::result::Result<PlacementFile, Box<dyn std::error::Error>> {
+    Ok(PlacementFile::from_json(&read_text(path)?)?)
+}
+
+pub fn read_text(path: &Path) -> std::result::Result<String, Box<dyn std::error::Error>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(Request::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Request::check_length(bytes.len(), "the file")?;
-    Ok(PlacementFile::from_json(&decode_text(&bytes)?)?)
+    Ok(decode_text(&bytes)?)
 }

@@ -3,11 +3,14 @@
 mod arguments;
 mod explain;
 mod generate;
+mod graph;
 mod import;
 mod input;
 mod outcome;
 mod output;
 mod serve;
+mod stats;
+mod test;
 mod text;
 
 use std::path::Path;
@@ -52,6 +55,9 @@ fn execute(command: Command) -> Result<Exit> {
             request.engine = solver.engine;
             generate::run(session, request, &common, &run)
         }
+        Command::Stats(counting) => stats::run(counting),
+        Command::Test(testing) => test::run(testing),
+        Command::Graph(graphing) => graph::run(graphing),
         Command::Verify { common, given, play } => {
             let (session, request) = prepare(&common, &given, Query::Verify)?;
             show(&session.ask(&request)?, &common, play)
@@ -72,7 +78,7 @@ fn execute(command: Command) -> Result<Exit> {
         Command::Explain(command) => command.run(),
         Command::Encode { common, given, format, out } => {
             let (session, request) = prepare(&common, &given, Query::Encode(format.into()))?;
-            encode(&session.ask(&request)?, &common, out.as_deref())
+            deliver(&render(&session.ask(&request)?, &common, false), &common, out.as_deref())
         }
     }
 }
@@ -111,11 +117,11 @@ fn required(common: &Common, given: &Given) -> Result<Exit> {
     show(if common.json { &reply } else { &verdict }, common, false).map(|_| Exit::No)
 }
 
-fn encode(reply: &Reply, common: &Common, out: Option<&Path>) -> Result<Exit> {
+/// Saves the text if there is a file for it, or else prints it.
+fn deliver(text: &str, common: &Common, out: Option<&Path>) -> Result<Exit> {
     match out {
-        Some(path) => {
-            output::Saver::new(&common.logic)?.save(path, &render(reply, common, false)).map(|()| Exit::Yes)
-        }
-        None => show(reply, common, false),
+        Some(path) => output::Saver::new(&common.logic)?.save(path, text)?,
+        None => _ = output::print(text)?,
     }
+    Ok(Exit::Yes)
 }

@@ -25,6 +25,9 @@ impl Exit {
         let yes = match answer {
             Answer::Verify(verdict) => verdict.valid(),
             Answer::Generate(_, outcome) => matches!(outcome.answer, Generated::Placed { .. }),
+            Answer::Stats(_, stats) => stats.is_some(),
+            Answer::Test(report) => report.failures.is_empty(),
+            Answer::Graph(dot) => dot.is_some(),
             Answer::Where(locations) => !locations.answer.is_empty(),
             Answer::Needs(sets) => !(sets.answer.sets.is_empty() && sets.answer.complete),
             Answer::Minimum(least) => least.answer.is_some(),

@@ -35,15 +35,31 @@ impl Game {
         options.budget.check()?;
         let (placement, effort) = (self.whole(placement)?, Effort::unlimited(&options.budget));
         let trial = Trial::new(&self.board, &placement, &FRESH, &effort);
-        let (world, collectable) = (self.world(), trial.survey()?.collected);
-        let locations = SpotId::all(world.spots.len()).filter(|&spot| !world.spots[spot].is_event);
-        let (reachable, unreachable) = locations.partition(|spot| collectable[spot.index()]);
+        let (world, (reachable, unreachable)) = (self.world(), locations_by_reach(&trial)?);
         Ok(Spoiler {
             spheres: spheres(&trial, reachable)?,
             unreachable,
             playthrough: leanest_play(&trial)?.map(|play| legs(world, &placement, play)).transpose()?,
         })
     }
+
+    /// The spheres alone, which cost much less than a playthrough.
+    pub(crate) fn spheres(
+        &self,
+        placement: &Placement,
+        options: &Options,
+    ) -> Result<Vec<Vec<SpotId>>, AskError> {
+        let (placement, effort) = (self.whole(placement)?, Effort::unlimited(&options.budget));
+        let trial = Trial::new(&self.board, &placement, &FRESH, &effort);
+        Ok(spheres(&trial, locations_by_reach(&trial)?.0)?)
+    }
+}
+
+/// The locations that some play collects, and the others.
+fn locations_by_reach(trial: &Trial) -> Result<(Vec<SpotId>, Vec<SpotId>), Unknown> {
+    let (world, collectable) = (&trial.board.world, trial.survey()?.collected);
+    let locations = SpotId::all(world.spots.len()).filter(|&spot| !world.spots[spot].is_event);
+    Ok(locations.partition(|spot| collectable[spot.index()]))
 }
 
 fn spheres(whole: &Trial, mut waiting: Vec<SpotId>) -> Result<Vec<Vec<SpotId>>, Unknown> {

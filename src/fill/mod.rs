@@ -7,12 +7,15 @@
 mod candidates;
 mod decide;
 mod explain;
+mod fair;
 mod obey;
 mod repair;
 
 pub(crate) use candidates::locations_for;
 pub use explain::Reason;
 pub(crate) use explain::{Conflict, explain};
+pub(crate) use fair::draw_fairly;
+pub use fair::{Fairness, Sampling};
 
 use encodings::{Budget, Engine, Unknown};
 

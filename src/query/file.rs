@@ -49,7 +49,7 @@ impl PlacementFile {
             settings: fields.named("settings", value::EXPECTED)?,
             placement: Choices::read_field(&mut fields)?,
         };
-        for informative in ["rado_version", "possible", "play", "engine", "micros"] {
+        for informative in ["rado_version", "method", "possible", "play", "engine", "micros"] {
             fields.raw(informative)?;
         }
         fields.finish()?;
@@ -84,6 +84,11 @@ pub(super) fn write<M: SerializeMap>(map: &mut M, reply: &Reply, seed: &Seed) ->
     map.serialize_entry("rado_version", env!("CARGO_PKG_VERSION"))?;
     map.serialize_entry("fingerprint", &reply.logic().fingerprint())?;
     map.serialize_entry("seed", seed)?;
+    if let Answer::Generate(_, Solved { answer: Generated::Placed { fair: Some(sampling), .. }, .. }) =
+        reply.answer
+    {
+        map.serialize_entry("method", sampling.name())?;
+    }
     map.serialize_entry(
         "settings",
         &Object(reply.settings().map(|(setting, value)| (&*setting.head.path, value))),

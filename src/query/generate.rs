@@ -3,9 +3,11 @@
 use serde::Serialize;
 use serde::ser::SerializeMap;
 
-use super::json::{Array, Written};
-use super::{Reply, Seed, Value, file};
-use crate::{Generated, Reason};
+use super::error::Result;
+use super::json::{Array, Fields, Written};
+use super::session::Asked;
+use super::{Answer, Query, Reply, Seed, Value, file};
+use crate::{Fairness, Generated, Reason};
 
 /// A [`Reason`] in words: one of the things that cannot all hold.
 #[derive(Debug, Serialize)]
@@ -54,6 +56,25 @@ impl Reply {
             }
         }
     }
+}
+
+pub(super) fn read(fields: &mut Fields) -> Result<Query> {
+    let seed = Seed::read(fields)?;
+    Ok(if fields.flag("fair")? { Query::GenerateFair(seed) } else { Query::Generate(seed) })
+}
+
+pub(super) fn answer(
+    seed: Option<&Seed>,
+    fair: bool,
+    Asked { prepared, given, options }: &Asked,
+) -> Result<Answer> {
+    let seed = seed.cloned().unwrap_or_else(Seed::fresh);
+    let outcome = if fair {
+        prepared.game.generate_fair(seed.number(), Fairness::default(), given, options)?
+    } else {
+        prepared.game.generate(seed.number(), given, options)?
+    };
+    Ok(Answer::Generate(seed, outcome))
 }
 
 pub(super) fn write<M: SerializeMap>(

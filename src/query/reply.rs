@@ -10,12 +10,12 @@ use serde::{Serialize, Serializer};
 use super::json::{Array, Written, micros};
 use super::prepared::Prepared;
 use super::{
-    Seed, Status, Value, WhyNot, blocked, encode, formula, generate, hints, list, needs, reach, spoiler,
-    verify, why_not,
+    Seed, Status, TestReport, Value, WhyNot, blocked, encode, expect, formula, generate, hints, list, needs,
+    reach, spoiler, stats, verify, why_not,
 };
 use crate::explain::{Blockage, Hints, Requirement, Spoiler};
 use crate::world::{Content, ItemId, Placement, SpotId, World};
-use crate::{Engine, Format, Generated, Inventory, Logic, Sets, Setting, Solved, Verdict};
+use crate::{Engine, Format, Generated, Inventory, Logic, Sets, Setting, Solved, Stats, Verdict};
 
 /// The answer to a [`Query`](super::Query), in the ids of [`Reply::world`].
 pub enum Answer {
@@ -25,6 +25,12 @@ pub enum Answer {
     Verify(Verdict),
     /// The seed that was used, and what came of it.
     Generate(Seed, Solved<Generated>),
+    /// The first seed, and the counts unless no valid placement exists.
+    Stats(Seed, Option<Stats>),
+    /// How the expectations fared.
+    Test(TestReport),
+    /// The DOT, unless it is of a playthrough and there is none.
+    Graph(Option<String>),
     /// The locations that can take the item.
     Where(Solved<Vec<SpotId>>),
     /// The status of each location and event, by [`SpotId`].
@@ -121,6 +127,9 @@ impl Serialize for Reply {
             Answer::List => list::write(&mut map, &self.prepared)?,
             Answer::Verify(verdict) => verify::write(&mut map, self, verdict)?,
             Answer::Generate(seed, outcome) => generate::write(&mut map, self, seed, &outcome.answer)?,
+            Answer::Stats(seed, found) => stats::write(&mut map, self.world(), seed, found.as_ref())?,
+            Answer::Test(report) => expect::write(&mut map, report)?,
+            Answer::Graph(dot) => map.serialize_entry("dot", dot)?,
             Answer::Where(Solved { answer: spots, .. })
             | Answer::Required(spots)
             | Answer::Contested(spots) => self.write_locations(&mut map, spots)?,

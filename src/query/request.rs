@@ -3,7 +3,10 @@
 use super::error::{Result, invalid};
 use super::json::Fields;
 use super::names::pick;
-use super::{Blocked, Choices, FormulaFor, Needs, Seed, SoFar, Value, Where, encode, value};
+use super::{
+    Blocked, Choices, Drawing, Expectations, FormulaFor, Needs, Sample, Seed, SoFar, Value, Where, encode,
+    generate, value,
+};
 use crate::{Engine, Format};
 
 /// The entries of a JSON object. Two names for one thing are an error.
@@ -35,6 +38,14 @@ pub enum Query {
     Verify,
     /// A valid placement that keeps what is decided, from this seed or a fresh one.
     Generate(Option<Seed>),
+    /// The same, drawn uniformly from all such placements.
+    GenerateFair(Option<Seed>),
+    /// Where items land, over many seeds.
+    Stats(Sample),
+    /// Whether an author's expectations hold.
+    Test(Expectations),
+    /// A picture, as DOT.
+    Graph(Drawing),
     /// Where an item can go.
     Where(Where),
     /// What the player can collect.
@@ -61,10 +72,13 @@ pub enum Query {
 
 type Reader = fn(&mut Fields) -> Result<Query>;
 
-const QUERIES: [(&str, Reader); 14] = [
+const QUERIES: [(&str, Reader); 17] = [
     ("list", |_| Ok(Query::List)),
     ("verify", |_| Ok(Query::Verify)),
-    ("generate", |fields| Seed::read(fields).map(Query::Generate)),
+    ("generate", generate::read),
+    ("stats", |fields| Sample::read(fields).map(Query::Stats)),
+    ("test", |fields| Expectations::read(fields).map(Query::Test)),
+    ("graph", |fields| Drawing::read(fields).map(Query::Graph)),
     ("where", |fields| Where::read(fields).map(Query::Where)),
     ("reach", |fields| SoFar::read(fields).map(Query::Reach)),
     ("needs", |fields| Needs::read(fields).map(Query::Needs)),

@@ -9,7 +9,7 @@ use web_time::Instant;
 use super::error::Result;
 use super::prepared::Prepared;
 use super::settings::Loaded;
-use super::{Answer, Query, Reply, Request, Seed, reach, why_not};
+use super::{Answer, Query, Reply, Request, generate, reach, why_not};
 use crate::world::Placement;
 use crate::{Budget, Logic, Options, Setting, Settings};
 
@@ -20,7 +20,7 @@ const KEPT_GAMES: usize = 16;
 ///
 /// It keeps the games of the settings that were used last, and never keeps an answer.
 pub struct Session {
-    loaded: Arc<Loaded>,
+    pub(super) loaded: Arc<Loaded>,
     /// The most recently used comes first.
     games: Mutex<VecDeque<Arc<Prepared>>>,
 }
@@ -58,7 +58,10 @@ impl Session {
         let began = Instant::now();
         let prepared = self.prepare(self.loaded.choose(request)?)?;
         let given = request.placement.resolve(&prepared)?;
-        let takes_engine = matches!(request.query, Query::Generate(_) | Query::Where(_) | Query::Needs(_));
+        let takes_engine = matches!(
+            request.query,
+            Query::Generate(_) | Query::GenerateFair(_) | Query::Where(_) | Query::Needs(_)
+        );
         let options = Options { budget, engine: request.engine.filter(|_| takes_engine) };
         let answer = self.answer(request, &Asked { prepared: &prepared, given: &given, options })?;
         Ok(Reply { answer, prepared, given, spent: began.elapsed() })
@@ -82,11 +85,11 @@ impl Session {
         Ok(match &request.query {
             Query::List => Answer::List,
             Query::Verify => Answer::Verify(game.verify(given, options)?),
-            Query::Generate(seed) => {
-                let seed = seed.clone().unwrap_or_else(Seed::fresh);
-                let outcome = game.generate(seed.number(), given, options)?;
-                Answer::Generate(seed, outcome)
-            }
+            Query::Generate(seed) => generate::answer(seed.as_ref(), false, asked)?,
+            Query::GenerateFair(seed) => generate::answer(seed.as_ref(), true, asked)?,
+            Query::Stats(sample) => sample.answer(asked)?,
+            Query::Test(expectations) => Answer::Test(expectations.run(self, request, options)?),
+            Query::Graph(drawing) => drawing.answer(asked)?,
             Query::Where(question) => question.answer(asked)?,
             Query::Reach(so_far) => Answer::Reach(reach::answer(self, so_far, asked)?),
             Query::Needs(question) => question.answer(asked)?,

@@ -25,7 +25,7 @@ impl Loaded {
         )
     }
 
-    fn preset(&self, name: &str) -> Result<usize> {
+    pub fn preset(&self, name: &str) -> Result<usize> {
         self.presets.find("preset", name, self.logic.presets().iter().map(|preset| &preset.head).enumerate())
     }
 

@@ -39,13 +39,18 @@ impl SoFar {
             at: self.at.as_deref().map(|name| prepared.node(name)).transpose()?,
             ..Progress::default()
         };
-        for name in &self.done {
-            match prepared.spot_or_lock(name)? {
-                SpotOr::Spot(spot) => progress.done.push(spot),
-                SpotOr::Other(lock) => progress.opened.push(lock),
-            }
-        }
+        self.done.iter().try_for_each(|name| prepared.mark_done(name, &mut progress))?;
         Ok(progress)
+    }
+}
+
+impl Prepared {
+    pub fn mark_done(&self, name: &str, progress: &mut Progress) -> Result<()> {
+        match self.spot_or_lock(name)? {
+            SpotOr::Spot(spot) => progress.done.push(spot),
+            SpotOr::Other(lock) => progress.opened.push(lock),
+        }
+        Ok(())
     }
 }
 

@@ -53,6 +53,13 @@ pub struct Head {
     pub span: Span,
 }
 
+impl Head {
+    /// A name that makes sense on its own: the display name if the author gave one, or else the whole path.
+    pub fn shown(&self) -> &str {
+        if self.path.rsplit('.').next() == Some(&self.name) { &self.path } else { &self.name }
+    }
+}
+
 /// A rule, with its arguments filled in, and the expression that it became.
 #[derive(Clone, Debug)]
 pub(crate) struct RuleUse {

@@ -103,6 +103,11 @@ mod console {
     }
 
     #[test]
+    fn fairness() {
+        run("docs/fairness.md");
+    }
+
+    #[test]
     fn queries() {
         run("docs/queries.md");
     }

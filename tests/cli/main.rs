@@ -4,8 +4,11 @@
 
 mod commands;
 mod docs;
+mod expectations;
 mod explanations;
+mod fairness;
 mod files;
+mod graphs;
 mod import;
 mod names;
 mod replies;

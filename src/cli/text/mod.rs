@@ -1,10 +1,12 @@
 //! Replies in words, for people.
 
 mod declarations;
+mod expectations;
 mod obstacles;
 mod page;
 mod placements;
 mod spoilers;
+mod stats;
 
 use rado::Inventory;
 use rado::query::{Answer, Reply, Status};
@@ -21,6 +23,9 @@ pub fn reply(reply: &Reply, with_play: bool) -> String {
         Answer::Generate(seed, outcome) => {
             placements::generated(&mut page, reply, seed, &outcome.answer, with_play)
         }
+        Answer::Stats(seed, counts) => stats::table(&mut page, world, seed, counts.as_ref()),
+        Answer::Test(report) => expectations::report(&mut page, report),
+        Answer::Graph(None) => page.paragraph("The placement cannot be completed, so it has no playthrough."),
         Answer::Where(spots) => {
             page.paragraph(format_args!("It can go in {}.", counted(spots.answer.len(), "location")));
             page.by_place(world, spots.answer.iter().copied(), |_| String::new());
@@ -52,7 +57,7 @@ pub fn reply(reply: &Reply, with_play: bool) -> String {
             page.paragraph(format_args!("Spending could lose {}.", counted(spots.len(), "location")));
             page.by_place(world, spots.iter().copied(), |_| String::new());
         }
-        Answer::Encode(_, text) => page.0.clone_from(text),
+        Answer::Encode(_, text) | Answer::Graph(Some(text)) => page.0.clone_from(text),
     }
     page.0
 }

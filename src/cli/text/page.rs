@@ -77,12 +77,12 @@ const WIDEST_COLUMN: usize = 60;
 
 /// The display name, if the author gave one.
 pub fn display_name(head: &Head) -> Option<&str> {
-    (head.path.rsplit('.').next() != Some(&head.name)).then_some(&head.name)
+    Some(head.shown()).filter(|&shown| *shown != *head.path)
 }
 
 /// A name that makes sense on its own: the display name, or else the whole path.
 pub fn shown(head: &Head) -> &str {
-    display_name(head).unwrap_or(&head.path)
+    head.shown()
 }
 
 /// "1 location", "2 locations".

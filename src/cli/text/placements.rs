@@ -8,8 +8,9 @@ use super::page::{Page, Row, copies, joined, shown};
 
 pub fn generated(page: &mut Page, reply: &Reply, seed: &Seed, outcome: &Generated, with_play: bool) {
     match outcome {
-        Generated::Placed { play, .. } => {
-            page.paragraph(format_args!("Seed {seed}"));
+        Generated::Placed { play, fair, .. } => {
+            let method = fair.map(|sampling| format!(", drawn fairly by {}", sampling.name()));
+            page.paragraph(format_args!("Seed {seed}{}", method.unwrap_or_default()));
             placement(page, reply);
             if with_play {
                 winning_play(page, reply, play);

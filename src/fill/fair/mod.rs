@@ -1,0 +1,104 @@
+//! Drawing uniformly from the valid placements.
+//!
+//! Rejection is exact, and stays so when it gives up after some work: the deal that succeeds is independent of
+//! those before it. Where valid deals are too rare for it, a chain of swaps takes over.
+
+mod chain;
+mod dealer;
+
+use encodings::{Budget, Unknown};
+
+use self::chain::Chain;
+use self::dealer::Dealer;
+use super::Seed;
+use crate::play::{Effort, FRESH, Play, Trial, refused};
+use crate::solve::{Dice, Judgement, Problem, judge};
+use crate::world::Placement;
+
+/// Keeps these choices apart from those of the fill that starts the chain.
+const STREAM: u64 = 0x6661_6972_6661_6972;
+
+/// A deal that must be played out counts as this many.
+const COST_OF_PLAYING: u64 = 10;
+
+/// How much work a fair draw may take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fairness {
+    /// The deals that rejection tries. One that only a search or the order of doors refutes counts as ten.
+    pub deals: u64,
+    /// The steps of the chain, for each undecided location, end and random.
+    pub sweeps: u64,
+}
+
+impl Default for Fairness {
+    fn default() -> Self {
+        Self { deals: 20_000, sweeps: 50 }
+    }
+}
+
+/// How a fair placement was drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sampling {
+    /// It is the first valid one of some uniform deals, so it is exactly uniform.
+    Rejection,
+    /// It ends a chain of swaps, which tends to the uniform distribution as it gets longer.
+    Swaps,
+}
+
+impl Sampling {
+    /// Its word in replies.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Rejection => "rejection",
+            Self::Swaps => "swaps",
+        }
+    }
+}
+
+/// `start` is valid, and is used only if rejection fails.
+pub(crate) fn draw_fairly(
+    problem: &Problem,
+    start: Placement,
+    seed: u64,
+    fairness: Fairness,
+    budget: &Budget,
+) -> Result<(Seed, Sampling), Unknown> {
+    let mut dice = Dice::new(seed ^ STREAM);
+    if let Some(found) = reject(problem, fairness.deals, &mut dice, budget)? {
+        return Ok((found, Sampling::Rejection));
+    }
+    let placement = Chain::new(problem).walk(start, fairness.sweeps, &mut dice, budget)?;
+    let play = winning_play(problem, &placement, budget)?.ok_or_else(refused)?;
+    Ok(((placement, play), Sampling::Swaps))
+}
+
+fn reject(problem: &Problem, deals: u64, dice: &mut Dice, budget: &Budget) -> Result<Option<Seed>, Unknown> {
+    let (mut dealer, mut placement, mut work) = (Dealer::new(problem), problem.given.clone(), 0);
+    while work < deals {
+        budget.check()?;
+        work += 1;
+        if dealer.deal(&mut placement, dice).is_some() && may_be_valid(problem, &placement, budget) {
+            if let Some(play) = winning_play(problem, &placement, budget)? {
+                return Ok(Some((placement, play)));
+            }
+            work += COST_OF_PLAYING - 1;
+        }
+    }
+    Ok(None)
+}
+
+/// A quick test that every valid placement passes. It must obey the restrictions.
+fn may_be_valid(problem: &Problem, placement: &Placement, budget: &Budget) -> bool {
+    let (world, effort) = (&problem.board.world, Effort::unlimited(budget));
+    problem.rules.unmet(world, placement).next().is_none()
+        && (problem.rules.quest(world, placement))
+            .is_met(&Trial::new(problem.board, placement, &FRESH, &effort).upper_bound())
+}
+
+/// No count of states cuts this short, since that would leave out the placements that are hard to judge.
+fn winning_play(problem: &Problem, placement: &Placement, budget: &Budget) -> Result<Option<Play>, Unknown> {
+    Ok(match judge(problem.board, problem.rules, placement, &Effort::unlimited(budget))? {
+        Judgement::Valid(play) => Some(play),
+        _ => None,
+    })
+}

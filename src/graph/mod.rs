@@ -1,0 +1,63 @@
+//! Pictures of a world and of a playthrough, in Graphviz's DOT.
+
+mod condition;
+mod map;
+mod playthrough;
+
+use std::fmt::Display;
+
+/// The statements of a graph. Its nodes get made-up ids, so that an author's text appears only in labels.
+struct Dot {
+    text: String,
+    depth: usize,
+}
+
+impl Dot {
+    fn new(name: &str, direction: &str) -> Self {
+        let mut dot = Self { text: String::new(), depth: 0 };
+        dot.open(format_args!("digraph {name}"));
+        dot.line(format_args!("rankdir={direction}"));
+        dot.line("node [shape=box]");
+        dot
+    }
+
+    fn line(&mut self, statement: impl Display) {
+        self.text += &format!("{}{statement}\n", "  ".repeat(self.depth));
+    }
+
+    fn open(&mut self, header: impl Display) {
+        self.line(format_args!("{header} {{"));
+        self.depth += 1;
+    }
+
+    fn close(&mut self) {
+        self.depth -= 1;
+        self.line("}");
+    }
+
+    fn open_cluster(&mut self, number: usize, title: &str) {
+        self.open(format_args!("subgraph cluster_{number}"));
+        self.line(format_args!("label=\"{}\"", escaped(title)));
+    }
+
+    /// A centred title over lines that are flush left.
+    fn node(&mut self, id: impl Display, title: &str, lines: &[String], more: &str) {
+        let lines: String = lines.iter().map(|line| escaped(line) + "\\l").collect();
+        let gap = if lines.is_empty() { "" } else { "\\n" };
+        self.line(format_args!("{id} [label=\"{}{gap}{lines}\"{more}]", escaped(title)));
+    }
+
+    fn edge(&mut self, from: impl Display, to: impl Display, label: &str, more: &str) {
+        self.line(format_args!("{from} -> {to} [label=\"{}\"{more}]", escaped(label)));
+    }
+
+    fn finish(mut self) -> String {
+        self.close();
+        self.text
+    }
+}
+
+/// Graphviz reads backslashes and HTML entities in a label.
+fn escaped(text: &str) -> String {
+    text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace(char::is_control, " ")
+}
