@@ -228,8 +228,7 @@ impl<'a, 't> Trial<'a, 't> {
         };
         let paid = keys.paid;
         let mut trace = Trace::new(&closure, contents, &[], &paid);
-        paid.iter()
-            .for_each(|&payment| trace.need(board.circuit.doors[board.circuit.payments[payment].door].gate));
+        trace.need_payments();
         let play = trace.play(homeward, Ending::Anywhere);
         self.referee().replay(self.progress, &play).map_err(|_| super::refused())?;
         Ok(Some(Trap { constraint, play, reached }))

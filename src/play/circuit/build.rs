@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Circuit, Door, Gate, GateKind, Payment};
+use super::{Areas, Circuit, Door, Gate, GateKind, Payment};
 use crate::play::hazards::Hazards;
 use crate::play::lists::Lists;
 use crate::play::map::{EdgeId, EdgeKind, Map, PlaceId};
@@ -17,7 +17,8 @@ const PRICE_LIMIT: usize = 16;
 type Inputs = SmallVec<[Gate; 4]>;
 
 impl Circuit {
-    /// Only with `with_doors` are spots and locks that spend told apart as doors.
+    /// Only with `with_doors`, which is for a circuit that is to be exact, are spots and locks that spend told apart
+    /// as doors, and do places share gates.
     pub fn new(world: &World, map: &Map, hazards: &Hazards, with_doors: bool) -> Self {
         let items = ItemId::all(world.items.len());
         let mut starting = vec![0_i64; world.items.len()];
@@ -26,14 +27,18 @@ impl Circuit {
                 starting[counted] += each * i64::from(item.starting);
             }
         }
-        let mut builder = Builder::new(world, map, starting);
-        let edges: Vec<Gate> = map.edges.iter().map(|edge| builder.at(edge.from, edge.needs)).collect();
-        for (edge, &gate) in map.edges.iter().zip(&edges) {
-            // A spot may set variables and a lock leads on, but a door leads on only once it is open.
-            if edge.to != edge.from && (edge.kind == EdgeKind::Repeat || !with_doors) {
+        let areas =
+            map.start.filter(|_| with_doors).map_or_else(|| Areas::apart(map), |at| Areas::merged(map, at));
+        let mut builder = Builder::new(world, map, &areas, starting);
+        let edges = map.edges.iter().zip(&areas.leads_on).map(|(edge, &leads_on)| {
+            let is_needed = leads_on || edge.kind != EdgeKind::Repeat;
+            let gate = if is_needed { builder.at(edge.from, edge.needs) } else { Gate::FALSE };
+            if leads_on {
                 builder.wire(gate, builder.places[edge.to]);
             }
-        }
+            gate
+        });
+        let edges: Vec<Gate> = edges.collect();
 
         let (mut doors, mut payments) = (Vec::new(), Vec::new());
         let established: Vec<Gate> = (0..world.spots.len() + world.locks.len())
@@ -112,6 +117,7 @@ impl Circuit {
             spots_behind: Lists::group(kinds.len(), spots.map(|spot| (established[spot].index(), spot))),
             established,
             places,
+            areas,
             edges,
             goal,
             goal_places,
@@ -154,7 +160,7 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn new(world: &'a World, map: &'a Map, starting: Vec<i64>) -> Self {
+    fn new(world: &'a World, map: &'a Map, areas: &Areas, starting: Vec<i64>) -> Self {
         let mut builder = Self {
             world,
             map,
@@ -169,7 +175,7 @@ impl<'a> Builder<'a> {
             sum_ids: FxHashMap::default(),
             faithful: true,
         };
-        for place in PlaceId::all(map.places) {
+        for &place in &areas.heads {
             let is_start = map.start.map_or(map.node(place) == world.start, |start| place == start);
             let gate = if is_start { Gate::TRUE } else { builder.unique(GateKind::Place(place)) };
             builder.places.push(gate);

@@ -1,10 +1,12 @@
 //! The least fixed point of a circuit, kept up to date as items are added, with undo.
 //!
 //! Each gate counts the inputs that it still misses, so it switches on at most once. The trail lists the
-//! gates that are on in the order that they came on: whatever a gate depends on stands before it.
+//! gates that are on in the order that they came on: whatever a gate depends on stands before it. A run goes
+//! in rounds: it passes on all signals, then collects the spots that came into reach, which gives new signals.
 
 use fixedbitset::FixedBitSet;
 
+use super::queue::Queue;
 use super::{Circuit, Gate, GateKind};
 use crate::play::board::Board;
 use crate::play::referee::Progress;
@@ -30,6 +32,8 @@ enum Change {
 #[derive(Clone, Copy)]
 pub(crate) struct Mark {
     trail: usize,
+    signals: usize,
+    finds: usize,
     changes: usize,
 }
 
@@ -40,11 +44,14 @@ pub(crate) struct Closure<'a> {
     undecided: Undecided,
     randoms: Vec<Option<i64>>,
     missing: Vec<i32>,
-    /// Has room for every gate and one more, so that the inner loop can write before it knows.
-    trail: Vec<Gate>,
-    len: usize,
-    /// The gates before this one on the trail have told their outputs.
-    told: usize,
+    /// Those taken have had their spots collected.
+    trail: Queue<Gate>,
+    /// A gate for each of its inputs that is on. Those taken are counted in `missing`.
+    signals: Queue<Gate>,
+    /// The spots of one round.
+    spots: Queue<SpotId>,
+    /// The spots in reach that yield anything.
+    finds: Queue<SpotId>,
     /// By item: gained so far, spent or not.
     pub gained: Vec<i64>,
     sums: Vec<i64>,
@@ -61,9 +68,10 @@ impl<'a> Closure<'a> {
             undecided,
             randoms: Vec::new(),
             missing: Vec::new(),
-            trail: vec![Gate::TRUE; circuit.kinds.len() + 1],
-            len: 0,
-            told: 0,
+            trail: Queue::new(circuit.kinds.len(), Gate::TRUE),
+            signals: Queue::new(circuit.outputs.total(), Gate::TRUE),
+            spots: Queue::new(board.world.spots.len(), SpotId::new(0)),
+            finds: Queue::new(board.world.spots.len(), SpotId::new(0)),
             gained: Vec::new(),
             sums: Vec::new(),
             changes: Vec::with_capacity(2 * board.world.items.len()),
@@ -77,8 +85,7 @@ impl<'a> Closure<'a> {
         self.randoms.clone_from(&placement.randoms);
         self.missing.clone_from(&circuit.required);
         self.gained.clone_from(&circuit.starting);
-        (self.len, self.told) = (0, 0);
-        self.changes.clear();
+        self.rewind(Mark { trail: 0, signals: 0, finds: 0, changes: 0 });
         self.switch_on(Gate::TRUE);
         self.sums.clear();
         for (sum, terms) in circuit.sums.iter().enumerate() {
@@ -119,10 +126,17 @@ impl<'a> Closure<'a> {
         progress.have.iter().for_each(|&(item, copies)| self.gain(item, copies.into()));
     }
 
-    /// Lets the player be at the node, in any mode.
+    /// Lets the player be at the node, in any mode. The closure is then no more than an upper bound.
     pub fn stand_at(&mut self, node: NodeId) {
-        let board = self.board;
-        board.map.places_of(node).for_each(|place| self.switch_on(board.circuit.places[place]));
+        let circuit = self.circuit;
+        let mut places: Vec<_> = self.board.map.places_of(node).collect();
+        let mut seen = FixedBitSet::with_capacity(circuit.places.len());
+        while let Some(place) = places.pop() {
+            if !seen.put(place.index()) {
+                self.switch_on(circuit.places[place]);
+                places.extend(circuit.areas.implied.get(place.index()));
+            }
+        }
     }
 
     #[inline]
@@ -152,7 +166,12 @@ impl<'a> Closure<'a> {
     }
 
     pub fn trail(&self) -> &[Gate] {
-        &self.trail[..self.len]
+        self.trail.all()
+    }
+
+    /// The spots that yielded anything, in order.
+    pub(super) fn finds(&self) -> &[SpotId] {
+        self.finds.all()
     }
 
     /// The nodes reached, in the order that they were.
@@ -168,7 +187,7 @@ impl<'a> Closure<'a> {
     }
 
     pub fn since(&self, mark: Mark) -> &[Gate] {
-        &self.trail[mark.trail..self.len]
+        &self.trail()[mark.trail..]
     }
 
     /// Whether it is off, and not held off as a skipped spot's gate is.
@@ -181,8 +200,8 @@ impl<'a> Closure<'a> {
     pub fn switch_on(&mut self, gate: Gate) {
         if self.can_switch_on(gate) {
             self.missing[gate] = 0;
-            self.trail[self.len] = gate;
-            self.len += 1;
+            self.trail.push_if(true, gate);
+            self.signals.extend_if(true, &self.circuit.outputs, gate.index());
             self.changes.push(Change::Switched(gate));
         }
     }
@@ -268,43 +287,59 @@ impl<'a> Closure<'a> {
         self.run_until(contents, |_| false);
     }
 
-    /// Runs, but returns true as soon as a gate that passes the test comes on. Then only undo may follow.
+    /// Runs, but returns true in the first round in which a gate that passes the test comes on. Then only undo may
+    /// follow.
     #[inline]
     pub fn run_until(&mut self, contents: &[Content], is_enough: impl Fn(Gate) -> bool) -> bool {
-        let circuit = self.circuit;
-        while self.told < self.len {
-            let gate = self.trail[self.told];
-            if is_enough(gate) {
+        while !self.trail.waiting().is_empty() {
+            self.pass_signals();
+            if self.trail.waiting().iter().any(|&gate| is_enough(gate)) {
                 return true;
             }
-            self.told += 1;
-            let (missing, trail, mut len) = (&mut self.missing[..], &mut self.trail[..], self.len);
-            for &output in circuit.outputs.get(gate.index()) {
-                missing[output] -= 1;
-                trail[len] = output;
-                len += usize::from(missing[output] == 0);
-            }
-            self.len = len;
-            for &spot in circuit.spots_behind.get(gate.index()) {
-                if let Content::Item(item) = contents[spot] {
-                    self.gain(item, 1);
-                }
+            self.find_spots(contents);
+            while let Some(spot) = self.finds.take() {
+                contents[spot].item().into_iter().for_each(|item| self.gain(item, 1));
             }
         }
         false
     }
 
+    fn pass_signals(&mut self) {
+        let (outputs, missing) = (&self.circuit.outputs, &mut self.missing[..]);
+        while let Some(gate) = self.signals.take() {
+            missing[gate] -= 1;
+            let comes_on = missing[gate] == 0;
+            self.trail.push_if(comes_on, gate);
+            self.signals.extend_if(comes_on, outputs, gate.index());
+        }
+    }
+
+    fn find_spots(&mut self, contents: &[Content]) {
+        let circuit = self.circuit;
+        self.spots.rewind(0);
+        while let Some(gate) = self.trail.take() {
+            self.spots.extend_if(true, &circuit.spots_behind, gate.index());
+        }
+        for &spot in self.spots.all() {
+            if let Content::Item(item) = contents[spot] {
+                self.finds.push_if(!circuit.yields.get(item.index()).is_empty(), spot);
+            }
+        }
+    }
+
     pub fn mark(&self) -> Mark {
-        debug_assert_eq!(self.told, self.len);
-        Mark { trail: self.len, changes: self.changes.len() }
+        debug_assert!(self.trail.waiting().is_empty());
+        Mark {
+            trail: self.trail.len(),
+            signals: self.signals.len(),
+            finds: self.finds.len(),
+            changes: self.changes.len(),
+        }
     }
 
     pub fn undo(&mut self, mark: Mark) {
         let circuit = self.circuit;
-        for &gate in &self.trail[mark.trail..self.told] {
-            circuit.outputs.get(gate.index()).iter().for_each(|&output| self.missing[output] += 1);
-        }
-        (self.len, self.told) = (mark.trail, mark.trail);
+        self.signals.taken()[mark.signals..].iter().for_each(|&gate| self.missing[gate] += 1);
         for index in (mark.changes..self.changes.len()).rev() {
             match self.changes[index] {
                 Change::Switched(gate) => self.missing[gate] += 1,
@@ -317,6 +352,13 @@ impl<'a> Closure<'a> {
                 }
             }
         }
+        self.rewind(mark);
+    }
+
+    fn rewind(&mut self, mark: Mark) {
+        self.trail.rewind(mark.trail);
+        self.signals.rewind(mark.signals);
+        self.finds.rewind(mark.finds);
         self.changes.truncate(mark.changes);
     }
 

@@ -5,13 +5,18 @@
 //! always get back, it is exactly what some play reaches. Small keys are then the one thing left to choose:
 //! each spot or lock that can be paid for is a *door*, whose gate is switched on from outside.
 
+mod areas;
 mod build;
 mod closure;
+mod queue;
 mod route;
+mod trace;
 
 pub(crate) use closure::{Closure, Mark, Undecided};
-pub(crate) use route::{Ending, Trace};
+pub(crate) use route::Ending;
+pub(crate) use trace::Trace;
 
+use self::areas::Areas;
 use super::lists::Lists;
 use super::map::{EdgeId, PlaceId};
 use super::referee::Cost;
@@ -33,7 +38,7 @@ impl Gate {
 pub(crate) enum GateKind {
     All,
     Any,
-    /// These three are on when any input is.
+    /// These three are on when any input is. This one stands for the whole area of which that is the head.
     Place(PlaceId),
     Visited(NodeId),
     /// A spot or a lock, by its fact.
@@ -73,10 +78,12 @@ pub(crate) struct Circuit {
     /// By gate: how many inputs switch it on.
     required: Vec<i32>,
     /// By gate: the spots that it lets the player collect.
-    pub spots_behind: Lists<SpotId>,
+    spots_behind: Lists<SpotId>,
     /// By the fact of a spot or a lock. Spots that nothing reads share a gate where they can.
     pub established: Vec<Gate>,
     pub places: Vec<Gate>,
+    areas: Areas,
+    /// By edge. It is false for a repeatable one that never gets the player anywhere new.
     edges: Vec<Gate>,
     pub goal: Gate,
     /// The ways to switch `goal` on, if it matters where the player stands.
