@@ -180,13 +180,13 @@ impl<'f, 'a> Filler<'f, 'a> {
                 continue;
             }
             let before = self.score();
-            self.replay();
+            change.into_iter().for_each(|change| self.catch_up(change));
             let after = self.score();
             if after < before
                 && let Some(change) = change.filter(|_| !self.dice.one_in(8))
             {
                 self.revert(change);
-                self.replay();
+                self.catch_up(change);
             }
             setbacks = if after > best { patience } else { setbacks - 1 };
             best = best.max(after);
@@ -199,14 +199,21 @@ impl<'f, 'a> Filler<'f, 'a> {
 
     /// If the change only put something where junk was, lets the closure go on from there.
     fn goes_on_after(&mut self, change: Change) -> bool {
-        let Change::Trade(from, to) = change else { return false };
         let contents = &self.placement.contents;
-        let lost_nothing = self.problem.useful_item(contents[from]).is_none();
+        let lost_nothing =
+            matches!(change, Change::Trade(from, _) if self.problem.useful_item(contents[from]).is_none());
         if lost_nothing {
-            contents[to].item().into_iter().for_each(|item| self.closure.gain(item, 1));
-            self.closure.run(contents);
+            self.catch_up(change);
         }
         lost_nothing
+    }
+
+    /// Brings the closure up to date after the change was made or reverted.
+    fn catch_up(&mut self, change: Change) {
+        match change {
+            Change::Trade(_, to) => self.closure.revisit(to, &self.placement.contents),
+            Change::Rejoin(..) => self.replay(),
+        }
     }
 
     /// The slots that the player has not reached, whose content passes the test and may go where they have.
@@ -237,7 +244,16 @@ impl<'f, 'a> Filler<'f, 'a> {
                         .item()
                         .into_iter()
                         .for_each(|item| self.closure.gain(item, 1)),
-                    Remedy::Join(shuffle, left, right) => self.closure.join(shuffle, left, right),
+                    Remedy::Join(shuffle, left, right) => {
+                        // The right end would lose its partner, which must not count as a gain.
+                        let joins = &self.placement.joins[shuffle];
+                        if let Some(other) = joins.iter().position(|&joined| joined == Some(right))
+                            && other != left as usize
+                        {
+                            self.closure.block_join(shuffle, other as u32, right);
+                        }
+                        self.closure.join(shuffle, left, right);
+                    }
                 }
                 let helps = self.closure.run_until(&self.placement.contents, |gate| self.openings[gate] > 0)
                     || also_helps(&self.closure);

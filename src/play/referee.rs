@@ -180,9 +180,11 @@ impl Referee<'_> {
         costs
     }
 
+    #[inline]
     pub fn allows(&self, state: &State, step: StepId, cost: &[(Purse, i64)]) -> bool {
         match self.requirements(state, step) {
             None => false,
+            Some([ExprId::TRUE, ExprId::TRUE]) => cost.is_empty(),
             Some(all) if all.iter().any(|&expr| self.world.exprs.spends(expr)) => {
                 self.costs(state, step).iter().any(|offered| offered[..] == *cost)
             }
@@ -323,8 +325,8 @@ impl World {
     /// The `on enter` effects that a move runs, in order.
     #[inline]
     pub(crate) fn entered(&self, from: NodeId, to: NodeId) -> impl Iterator<Item = Effect> {
-        let fresh =
-            self.nodes[to].entries.iter().filter(move |entry| !self.nodes[from].entries.contains(entry));
+        let entries = if self.entries.is_empty() { &[] } else { &self.nodes[to].entries[..] };
+        let fresh = entries.iter().filter(move |entry| !self.nodes[from].entries.contains(entry));
         fresh.flat_map(|&entry| self.entries[entry].iter().copied())
     }
 }

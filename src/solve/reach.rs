@@ -80,12 +80,16 @@ impl Layouts<'_> {
                 }
             }
         }
-        let access = |spot: SpotId| match () {
-            () if always.has(Target::Spot(spot)) => Access::Reachable,
-            () if sometimes.has(Target::Spot(spot)) => Access::Maybe,
-            () if always.has(Target::View(spot)) => Access::Visible,
-            () => Access::Blocked,
-        };
-        Ok(spots.map(access).collect())
+        let mut accesses = vec![Access::Blocked; spots.len()];
+        sometimes.collected.difference_with(&always.collected);
+        let layers = [
+            (always.seen, Access::Visible),
+            (sometimes.collected, Access::Maybe),
+            (always.collected, Access::Reachable),
+        ];
+        for (spots, access) in layers {
+            spots.ones().for_each(|spot| accesses[spot] = access);
+        }
+        Ok(accesses)
     }
 }

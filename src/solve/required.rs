@@ -64,7 +64,7 @@ fn by_closure(board: &Board, placement: &Placement, whole: &Closure) -> Vec<Spot
     suspects.iter().for_each(|&spot| contents[spot] = Content::Empty);
     let put_back = |closure: &mut Closure, contents: &mut [Content], spot: SpotId, is_put: bool| {
         contents[spot] = if is_put { placement.contents[spot] } else { Content::Empty };
-        if let Some(item) = contents[spot].item().filter(|_| closure.reaches(spot)) {
+        if let Some(item) = contents[spot].item().filter(|_| closure.has_collected(spot)) {
             closure.gain(item, 1);
         }
     };

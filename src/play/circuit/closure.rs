@@ -24,16 +24,18 @@ pub(crate) enum Undecided {
 #[derive(Clone, Copy)]
 enum Change {
     Switched(Gate),
+    Blocked(Gate),
     Added(ItemId, i64),
     Freed(RandomId, Option<i64>),
 }
 
 /// A moment that [`Closure::undo`] can return to. Take it only when the closure has run.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Mark {
     trail: usize,
     signals: usize,
     finds: usize,
+    rounds: usize,
     changes: usize,
 }
 
@@ -50,8 +52,10 @@ pub(crate) struct Closure<'a> {
     signals: Queue<Gate>,
     /// The spots of one round.
     spots: Queue<SpotId>,
-    /// The spots in reach that yield anything.
+    /// The spots in reach that yield anything. Those taken have.
     finds: Queue<SpotId>,
+    /// The moments just before each round's finds were taken.
+    rounds: Vec<Mark>,
     /// By item: gained so far, spent or not.
     pub gained: Vec<i64>,
     sums: Vec<i64>,
@@ -72,6 +76,7 @@ impl<'a> Closure<'a> {
             signals: Queue::new(circuit.outputs.total(), Gate::TRUE),
             spots: Queue::new(board.world.spots.len(), SpotId::new(0)),
             finds: Queue::new(board.world.spots.len(), SpotId::new(0)),
+            rounds: Vec::with_capacity(64),
             gained: Vec::new(),
             sums: Vec::new(),
             changes: Vec::with_capacity(2 * board.world.items.len()),
@@ -85,7 +90,7 @@ impl<'a> Closure<'a> {
         self.randoms.clone_from(&placement.randoms);
         self.missing.clone_from(&circuit.required);
         self.gained.clone_from(&circuit.starting);
-        self.rewind(Mark { trail: 0, signals: 0, finds: 0, changes: 0 });
+        self.rewind(Mark::default());
         self.switch_on(Gate::TRUE);
         self.sums.clear();
         for (sum, terms) in circuit.sums.iter().enumerate() {
@@ -149,6 +154,11 @@ impl<'a> Closure<'a> {
         self.is_on(self.circuit.established[spot])
     }
 
+    /// Whether it is in reach, and no run is still to collect it.
+    pub fn has_collected(&self, spot: SpotId) -> bool {
+        self.reaches(spot) && !self.trail.waiting().contains(&self.circuit.established[spot])
+    }
+
     pub fn reaches_node(&self, node: NodeId) -> bool {
         self.board.map.places_of(node).any(|place| self.is_on(self.circuit.places[place]))
     }
@@ -196,7 +206,7 @@ impl<'a> Closure<'a> {
         self.missing[gate] == 1 && gate != Gate::FALSE
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn switch_on(&mut self, gate: Gate) {
         if self.can_switch_on(gate) {
             self.missing[gate] = 0;
@@ -207,8 +217,31 @@ impl<'a> Closure<'a> {
     }
 
     pub fn join(&mut self, shuffle: ShuffleId, left: u32, right: u32) {
+        self.switch_on(self.join_gate(shuffle, left, right));
+    }
+
+    /// Keeps the player from going anywhere new by this join, which is on. What it has led to stays.
+    pub fn block_join(&mut self, shuffle: ShuffleId, left: u32, right: u32) {
+        self.block_outputs(self.join_gate(shuffle, left, right));
+    }
+
+    fn join_gate(&self, shuffle: ShuffleId, left: u32, right: u32) -> Gate {
         let ends = self.board.world.shuffles[shuffle].left.len();
-        self.switch_on(self.circuit.joins[shuffle][left as usize * ends + right as usize]);
+        self.circuit.joins[shuffle][left as usize * ends + right as usize]
+    }
+
+    fn block_outputs(&mut self, gate: Gate) {
+        let circuit = self.circuit;
+        for &output in circuit.outputs.get(gate.index()) {
+            match circuit.kinds[output] {
+                GateKind::All if self.is_on(output) => self.block_outputs(output),
+                GateKind::All => {
+                    self.missing[output] += 1;
+                    self.changes.push(Change::Blocked(output));
+                }
+                _ => {}
+            }
+        }
     }
 
     /// Lets the random be whatever helps. The closure's undecided must help.
@@ -225,6 +258,7 @@ impl<'a> Closure<'a> {
         }
     }
 
+    #[inline]
     fn add(&mut self, item: ItemId, amount: i64) {
         let circuit = self.circuit;
         let before = self.gained[item];
@@ -291,17 +325,35 @@ impl<'a> Closure<'a> {
     /// follow.
     #[inline]
     pub fn run_until(&mut self, contents: &[Content], is_enough: impl Fn(Gate) -> bool) -> bool {
-        while !self.trail.waiting().is_empty() {
+        loop {
             self.pass_signals();
             if self.trail.waiting().iter().any(|&gate| is_enough(gate)) {
                 return true;
             }
             self.find_spots(contents);
+            if self.finds.waiting().is_empty() {
+                return false;
+            }
+            self.rounds.push(self.mark());
             while let Some(spot) = self.finds.take() {
                 contents[spot].item().into_iter().for_each(|item| self.gain(item, 1));
             }
         }
-        false
+    }
+
+    /// Catches up with a change to what a collected spot holds. If it yielded anything before, this runs again from
+    /// that round, and loses what was added from outside since.
+    pub fn revisit(&mut self, spot: SpotId, contents: &[Content]) {
+        let mut later = vec![spot];
+        if let Some(position) = self.finds().iter().rposition(|&find| find == spot) {
+            let round = self.rounds[self.rounds.partition_point(|round| round.finds <= position) - 1];
+            later = self.finds()[round.finds..].to_vec();
+            self.undo(round);
+        }
+        for spot in later {
+            self.finds.push_if(self.reaches(spot) && self.circuit.yields_anything(contents[spot]), spot);
+        }
+        self.run(contents);
     }
 
     fn pass_signals(&mut self) {
@@ -321,9 +373,7 @@ impl<'a> Closure<'a> {
             self.spots.extend_if(true, &circuit.spots_behind, gate.index());
         }
         for &spot in self.spots.all() {
-            if let Content::Item(item) = contents[spot] {
-                self.finds.push_if(!circuit.yields.get(item.index()).is_empty(), spot);
-            }
+            self.finds.push_if(circuit.yields_anything(contents[spot]), spot);
         }
     }
 
@@ -332,7 +382,8 @@ impl<'a> Closure<'a> {
         Mark {
             trail: self.trail.len(),
             signals: self.signals.len(),
-            finds: self.finds.len(),
+            finds: self.finds.taken().len(),
+            rounds: self.rounds.len(),
             changes: self.changes.len(),
         }
     }
@@ -343,6 +394,7 @@ impl<'a> Closure<'a> {
         for index in (mark.changes..self.changes.len()).rev() {
             match self.changes[index] {
                 Change::Switched(gate) => self.missing[gate] += 1,
+                Change::Blocked(gate) => self.missing[gate] -= 1,
                 Change::Freed(random, value) => self.randoms[random] = value,
                 Change::Added(item, before) => {
                     for &(sum, weight) in circuit.weights.get(item.index()) {
@@ -359,6 +411,7 @@ impl<'a> Closure<'a> {
         self.trail.rewind(mark.trail);
         self.signals.rewind(mark.signals);
         self.finds.rewind(mark.finds);
+        self.rounds.truncate(mark.rounds);
         self.changes.truncate(mark.changes);
     }
 

@@ -21,7 +21,7 @@ use super::lists::Lists;
 use super::map::{EdgeId, PlaceId};
 use super::referee::Cost;
 use crate::world::ids::ids;
-use crate::world::{ExprId, ItemId, Leaf, NodeId, ShuffleId, SpotId};
+use crate::world::{Content, ExprId, ItemId, Leaf, NodeId, ShuffleId, SpotId};
 
 ids! {
     pub(crate) Gate;
@@ -118,6 +118,11 @@ impl Circuit {
     #[inline]
     pub fn door_of(&self, payment: usize) -> Gate {
         self.doors[self.payments[payment].door].gate
+    }
+
+    #[inline]
+    fn yields_anything(&self, content: Content) -> bool {
+        content.item().is_some_and(|item| !self.yields.get(item.index()).is_empty())
     }
 
     /// What a `Test` gate reads.
