@@ -2,11 +2,34 @@
 //!
 //! A *box* is the sets between two bounds. If its top suffices, that holds a minimal set, and every other minimal
 //! set lacks some copy of that one. Which copy is the first that it lacks splits the box into smaller ones.
+//!
+//! Many sets often come from a few independent choices, and then a few largest failures explain them all. So a set
+//! is first guessed: if the least that escapes every known failure suffices, it is minimal.
 
 use encodings::Unknown;
 
 use super::{Counts, Needs, copies_between, counts_of};
 use crate::solve::shrink;
+
+/// By how many the wrong guesses may outnumber the right ones.
+const CREDIT: usize = 48;
+
+/// A least set between the bounds that is within no failure. `high` is within none.
+fn guess(low: &[u32], high: &[u32], failures: &[Counts]) -> Counts {
+    let beyond = |failure: &Counts| high.iter().zip(failure).filter(|(high, count)| high > count).count();
+    let mut escapes: Vec<usize> = failures.iter().map(beyond).collect();
+    let mut set = high.to_vec();
+    for index in (0..set.len()).rev().filter(|&index| high[index] > low[index]) {
+        let counts = failures.iter().map(|failure| failure[index]);
+        let sole =
+            counts.clone().zip(&escapes).filter(|&(count, &escapes)| escapes == 1 && count < high[index]);
+        set[index] = sole.fold(low[index], |least, (count, _)| least.max(count + 1));
+        for (count, escapes) in counts.zip(&mut escapes) {
+            *escapes -= usize::from((set[index]..high[index]).contains(&count));
+        }
+    }
+    set
+}
 
 fn is_within(small: &[u32], large: &[u32]) -> bool {
     small.iter().zip(large).fold(true, |all, (small, large)| all & (small <= large))
@@ -17,7 +40,7 @@ impl Needs<'_> {
     pub(super) fn enumerate(&mut self, most: usize) -> Result<Vec<Counts>, Unknown> {
         let everything: Counts = self.stock.iter().map(|entry| entry.1).collect();
         let mut common = vec![0; everything.len()];
-        let mut kept = Vec::new();
+        let (mut kept, mut credit) = (Vec::new(), 0);
         let mut boxes = vec![(common.clone(), everything.clone())];
         let (mut sets, mut failures) = (Vec::<Counts>::new(), Vec::<Counts>::new());
         while let Some((mut low, high)) = boxes.pop().filter(|_| sets.len() < most) {
@@ -27,6 +50,19 @@ impl Needs<'_> {
             }
             let set = match sets.iter().find(|set| is_within(set, &high)) {
                 Some(set) => set.clone(),
+                None if credit > 0 => {
+                    let set = guess(&common, &high, &failures);
+                    let copies = [&kept[..], &copies_between(&common, &set)].concat();
+                    if !self.oracle.suffice(&copies)? {
+                        failures.push(self.grow(copies, [&high, &everything])?);
+                        boxes.push((low, high));
+                        credit -= 1;
+                        continue;
+                    }
+                    credit += 1;
+                    sets.push(set.clone());
+                    set
+                }
                 None => {
                     let spare = copies_between(&common, &high);
                     if !self.oracle.suffice(&[&kept[..], &spare].concat())? {
@@ -42,6 +78,7 @@ impl Needs<'_> {
                 common = self.common_part(&set, &everything)?;
                 kept = copies_between(&vec![0; common.len()], &common);
                 low.clone_from(&common);
+                credit = CREDIT;
             }
             for index in 0..set.len() {
                 if set[index] > low[index] {
@@ -53,6 +90,27 @@ impl Needs<'_> {
             }
         }
         Ok(sets)
+    }
+
+    /// Adds to copies that fail all that leaves them failing, up to each ceiling in turn.
+    fn grow(&mut self, mut copies: Vec<usize>, ceilings: [&[u32]; 2]) -> Result<Counts, Unknown> {
+        let mut counts = counts_of(&copies, self.stock.len());
+        let mut is_full = vec![false; counts.len()];
+        for ceiling in ceilings {
+            for index in 0..counts.len() {
+                while !is_full[index] && counts[index] < ceiling[index] {
+                    copies.push(index);
+                    is_full[index] = self.oracle.suffice(&copies)?;
+                    if is_full[index] {
+                        copies.pop();
+                    } else {
+                        counts[index] += 1;
+                    }
+                }
+            }
+            self.oracle.layouts.budget.check()?;
+        }
+        Ok(counts)
     }
 
     /// The items of which every set has as many as this one. They need never be tried without again.
