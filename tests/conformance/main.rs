@@ -3,6 +3,8 @@
 //! `NAME.jsonl` is asked of `NAME.rado`, then `NAME.2.rado` and so on. A case's `expect` gives fields of the
 //! reply, and its lists are compared as sets.
 
+mod families;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -92,6 +94,29 @@ fn random_cases() {
 #[test]
 fn hard_cases() {
     run("hard", None);
+}
+
+#[test]
+fn hard_families_at_twice_the_size() {
+    for name in families::NAMES {
+        let (logic, cases) = families::generate(name, families::SIZE, 0);
+        let session = Session::new(Logic::from_text(name, &logic).unwrap_or_else(|error| panic!("{error}")));
+        for (request, expect) in cases {
+            assert_eq!(check(&session, &request, &expect), Ok(()), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_location_behind_one_item_yields_its_copy_once() {
+    let logic = "item Key * 2  item Lamp  item Rope  goal Key >= 2 and Lamp and Rope
+        location A  location B needs Lamp  location C needs Lamp  location D needs Lamp";
+    let session = Session::new(Logic::from_text("t.rado", logic).unwrap());
+    for [b, c, d] in [["Key", "Key", "Rope"], ["Key", "Rope", "Key"], ["Rope", "Key", "Key"]] {
+        let request =
+            json!({"query": "required", "placement": {"items": {"A": "Lamp", "B": b, "C": c, "D": d}}});
+        assert_eq!(check(&session, &request, &json!({"locations": ["A", "B", "C", "D"]})), Ok(()));
+    }
 }
 
 #[test]
