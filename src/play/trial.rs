@@ -139,10 +139,7 @@ impl<'a, 't> Trial<'a, 't> {
                     return Ok(Outcome::Lost(bound.reached()));
                 }
                 let mut hunt = self.hunt();
-                match hunt.play(quest)? {
-                    Some(play) => play,
-                    None => return Ok(Outcome::Lost(hunt.furthest)),
-                }
+                return Ok(hunt.play(quest)?.map_or(Outcome::Lost(hunt.furthest), Outcome::Won));
             }
         };
         let referee = self.referee();

@@ -52,6 +52,12 @@ pub(crate) fn open_certain_doors(closure: &mut Closure, contents: &[Content]) ->
                 stuck[index] = stuck[index].or(Some(*row));
             }
         }
+        // The first payment beyond what is certain is on offer now. If only one is, and the player cannot stop short
+        // of it, that is certain too, whatever the table says that they could do with items that they cannot have.
+        if certain == open && offered.count_ones() == 1 && is_only_offer(closure) {
+            let mut now = ring.rows.iter().filter(|row| row.open == open);
+            certain |= if now.all(|row| !is_stuck(closure, behind_rows, ring, row)) { offered } else { 0 };
+        }
         if stuck[index].is_some() && certain != open {
             ring.members(certain).for_each(|payment| closure.switch_on(circuit.door_of(payment)));
             closure.run(contents);
@@ -79,6 +85,14 @@ fn feasible_rows<'a>(closure: &Closure, ring: &'a Ring, finds: &[(SpotId, ItemId
         }
     }
     ring.rows.iter().zip(is_feasible).filter_map(|(row, is_feasible)| is_feasible.then_some(row)).collect()
+}
+
+fn is_only_offer(closure: &Closure) -> bool {
+    let circuit = &closure.board.circuit;
+    let is_offered = |&payment: &usize| {
+        closure.is_on(circuit.payments[payment].offer) && !closure.is_on(circuit.door_of(payment))
+    };
+    (0..circuit.payments.len()).filter(is_offered).count() == 1
 }
 
 fn is_stuck(closure: &mut Closure, contents: &[Content], ring: &Ring, row: &Row) -> bool {

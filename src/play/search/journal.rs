@@ -5,7 +5,7 @@ use super::walk::{Label, LabelId, Walk};
 use crate::play::levels::Levels;
 use crate::play::map::{EdgeId, Map, PlaceId};
 use crate::play::referee::{Cost, Play, Progress, Referee, Turn};
-use crate::world::Purse;
+use crate::world::{ExprId, Purse};
 
 pub(crate) type Hop = (EdgeId, WayId);
 
@@ -45,8 +45,16 @@ impl Journal {
         self.hops.extend(self.route[..left].iter().rev().map(|label| (label.edge, label.way)));
     }
 
-    /// The hops as turns. The player may be better off than the search assumed, and so be asked for less.
-    pub fn play(&self, map: &Map, tariff: &Tariff, referee: Referee, progress: &Progress) -> Option<Play> {
+    /// Replays the hops, and gives them as turns unless the referee refuses one or they do not meet `goal`. The
+    /// player may be better off than the search assumed, and so be asked for less.
+    pub fn play(
+        &self,
+        map: &Map,
+        tariff: &Tariff,
+        referee: Referee,
+        progress: &Progress,
+        goal: ExprId,
+    ) -> Option<Play> {
         let mut state = referee.start(progress);
         let turns = self.hops.iter().map(|&(edge, way)| {
             let (step, way) = (map.edges[edge].step, &tariff.ways[way]);
@@ -57,13 +65,13 @@ impl Journal {
             let is_within = |cost: &Cost| cost.iter().all(|&(purse, amount)| amount <= planned(purse));
             let is_as_planned = |cost: &Cost| way.other.iter().all(|paid| cost.contains(paid));
             let cost = if way.cost == Levels::ZERO && way.other.is_empty() {
-                Cost::new()
+                referee.allows(&state, step, &[]).then(Cost::new)?
             } else {
                 referee.costs(&state, step).into_iter().filter(is_within).max_by_key(is_as_planned)?
             };
             let is_taken = referee.apply(&mut state, step, &cost, referee.content(step));
             is_taken.then(|| Turn { step, cost: cost[..].into() })
         });
-        turns.collect()
+        turns.collect::<Option<Play>>().filter(|_| referee.holds(&state, goal))
     }
 }

@@ -10,7 +10,7 @@ use crate::play::effort::Effort;
 use crate::play::levels::Levels;
 use crate::play::quest::{Quest, Survey};
 use crate::play::referee::{Play, Progress, Referee, State};
-use crate::world::{Content, ItemId, Placement};
+use crate::world::{Content, ExprId, ItemId, Placement};
 
 /// With at most this many hazards tracked, a survey tries every play rather than heading for one target.
 const SURVEY_HAZARDS: usize = 4;
@@ -124,13 +124,14 @@ impl<'a> Hunt<'a> {
         wants_play: bool,
         surveys: &mut Option<[Survey; 2]>,
     ) -> Result<Option<Found>, Unknown> {
+        let goal = if quest.goal { self.board.world.goal } else { ExprId::TRUE };
         let mut search = Search::new(self.terms(quest, mode, tracked));
         search.journal = wants_play.then(Journal::default);
         search.surveys = surveys.take();
         let found = search.run(self.start.clone())?.map(|blame| {
             let journal = search.journal.as_ref().filter(|_| blame.is_empty());
             let play = journal.and_then(|journal| {
-                journal.play(&self.board.map, &search.tariff, self.referee, self.progress)
+                journal.play(&self.board.map, &search.tariff, self.referee, self.progress, goal)
             });
             Found { blame, play }
         });

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::branches::Branch;
 use super::journal::Hop;
-use super::prices::WayId;
+use super::prices::{Price, WayId};
 use super::walk::{Label, LabelId, Walk, after};
 use super::{Mode, Position, Search, Task, Tier};
 use crate::play::levels::Levels;
@@ -197,6 +197,7 @@ impl Search<'_> {
                 continue;
             }
             let hops: SmallVec<[_; 2]> = match edge {
+                Some(id) if self.price(position, tier, self.index.of_edge[id]) == Price::BLOCKED => continue,
                 Some(id)
                     if map.edges[id].intricate
                         || self.is_unseen_trigger(&position.state, map.edges[id].to) =>
