@@ -1,10 +1,12 @@
 //! Exact logic, proofs and item placement for game randomizers.
 
+pub mod diff;
 pub mod explain;
 mod fill;
 mod game;
 mod graph;
 pub mod import;
+pub mod lint;
 pub mod logic;
 mod play;
 pub mod query;

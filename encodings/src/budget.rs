@@ -33,6 +33,13 @@ impl Budget {
         Self { deadline: Instant::now().checked_add(time), cancelled: Arc::default() }
     }
 
+    /// A budget with the same switch, and one of `parts` equal shares of the time that is left.
+    pub fn share(&self, parts: u32) -> Self {
+        let now = Instant::now();
+        let deadline = self.deadline.map(|end| now + end.saturating_duration_since(now) / parts.max(1));
+        Self { deadline, cancelled: Arc::clone(&self.cancelled) }
+    }
+
     /// Stops the work that runs under this budget or a clone of it, from any thread.
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);

@@ -9,6 +9,8 @@ use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 use rado::query::{Aim, Needs, Query, Request, Seed, SoFar, Value, Where};
 use rado::{Engine, Format};
 
+use super::check::Checking;
+use super::diff::Comparing;
 use super::explain::Explain;
 
 #[derive(Parser)]
@@ -20,8 +22,15 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Find the errors in a logic
-    Check(Common),
+    /// Find the errors in a logic, and warn about slips
+    Check {
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten)]
+        checking: Checking,
+    },
+    /// Show what a newer logic makes easier or harder
+    Diff(Comparing),
     /// Show what a logic declares
     List(Common),
     /// Place the items at random, and prove that the result is valid
@@ -125,7 +134,8 @@ impl Command {
             Self::Stats(command) => command.common.json,
             Self::Test(command) => command.common.json,
             Self::Graph(command) => command.common.json,
-            Self::Check(common)
+            Self::Check { common, .. }
+            | Self::Diff(Comparing { common, .. })
             | Self::List(common)
             | Self::Generate { common, .. }
             | Self::Verify { common, .. }

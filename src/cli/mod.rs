@@ -1,6 +1,8 @@
 //! The command line: arguments become a [`Request`], and its reply becomes text or JSON.
 
 mod arguments;
+mod check;
+mod diff;
 mod explain;
 mod generate;
 mod graph;
@@ -24,7 +26,7 @@ use outcome::{Exit, Result};
 
 pub fn run() -> Exit {
     let (command, began) = (Arguments::parse().command, Instant::now());
-    let (json, checking) = (command.wants_json(), matches!(command, Command::Check(_)));
+    let (json, checking) = (command.wants_json(), matches!(command, Command::Check { .. }));
     execute(command).unwrap_or_else(|failure| {
         outcome::report(&failure, json, began.elapsed());
         match failure {
@@ -38,15 +40,8 @@ fn execute(command: Command) -> Result<Exit> {
     match command {
         Command::Query { logic } => serve::run(input::load(&logic)?),
         Command::Import(source) => import::run(source),
-        Command::Check(common) => {
-            let reply = input::load(&common.logic)?.ask(&common.request(Query::List))?;
-            output::print(&if common.json {
-                "{\"ok\":true}\n".into()
-            } else {
-                text::checked(reply.world())
-            })?;
-            Ok(Exit::Yes)
-        }
+        Command::Check { common, checking } => check::run(&common, &checking),
+        Command::Diff(comparing) => diff::run(&comparing),
         Command::List(common) => {
             show(&input::load(&common.logic)?.ask(&common.request(Query::List))?, &common, false)
         }

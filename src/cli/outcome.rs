@@ -23,6 +23,12 @@ pub enum Exit {
 impl Exit {
     pub fn of(answer: &Answer) -> Self {
         let yes = match answer {
+            Answer::Diff(compared) => match &compared.difference {
+                difference if !difference.is_certain() && difference.unknown.is_some() => {
+                    return Self::Unknown;
+                }
+                difference => difference.is_equivalent(),
+            },
             Answer::Verify(verdict) => verdict.valid(),
             Answer::Generate(_, outcome) => matches!(outcome.answer, Generated::Placed { .. }),
             Answer::Stats(_, stats) => stats.is_some(),
@@ -36,7 +42,8 @@ impl Exit {
             Answer::Formula(requirement) => requirement.formula != Some(Formula::Any(Vec::new())),
             Answer::Spoiler(spoiler) => spoiler.playthrough.is_some(),
             Answer::Hints(hints) => hints.is_some(),
-            Answer::Contested(_)
+            Answer::Check(_)
+            | Answer::Contested(_)
             | Answer::List
             | Answer::Reach(_)
             | Answer::Required(_)

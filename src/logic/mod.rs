@@ -8,6 +8,7 @@ mod load;
 pub(crate) mod program;
 mod settings;
 pub(crate) mod term;
+mod walk;
 
 use std::path::Path;
 use std::sync::Arc;

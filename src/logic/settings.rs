@@ -33,7 +33,7 @@ pub(super) enum PresetChoice {
 
 /// A value for every setting of one logic, from [`Logic::choose`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Settings(Vec<i64>);
+pub struct Settings(pub(crate) Vec<i64>);
 
 impl Settings {
     /// By position in [`Logic::settings`], each in the range of its [`Domain`].

@@ -49,7 +49,7 @@ impl QueryError {
     }
 }
 
-fn describe(diagnostic: &Diagnostic) -> serde_json::Value {
+pub(super) fn describe(diagnostic: &Diagnostic) -> serde_json::Value {
     let position = diagnostic.position.as_ref();
     json!({
         "message": diagnostic.message,

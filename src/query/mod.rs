@@ -17,7 +17,9 @@
 //! [`Query`] and [`Answer`].
 
 mod blocked;
+mod check;
 mod choices;
+mod diff;
 mod encode;
 mod error;
 mod expect;
@@ -48,7 +50,9 @@ mod whereabouts;
 mod why_not;
 
 pub use blocked::Blocked;
+pub use check::Check;
 pub use choices::Choices;
+pub use diff::{Compared, Diff, Newer};
 pub use error::QueryError;
 pub use expect::{Expectations, TestFailure, TestReport};
 pub use file::PlacementFile;

@@ -10,15 +10,20 @@ use serde::{Serialize, Serializer};
 use super::json::{Array, Written, micros};
 use super::prepared::Prepared;
 use super::{
-    Seed, Status, TestReport, Value, WhyNot, blocked, encode, expect, formula, generate, hints, list, needs,
-    reach, spoiler, stats, verify, why_not,
+    Compared, Seed, Status, TestReport, Value, WhyNot, blocked, check, diff, encode, expect, formula,
+    generate, hints, list, needs, reach, spoiler, stats, verify, why_not,
 };
 use crate::explain::{Blockage, Hints, Requirement, Spoiler};
+use crate::lint::Report;
 use crate::world::{Content, ItemId, Placement, SpotId, World};
 use crate::{Engine, Format, Generated, Inventory, Logic, Sets, Setting, Solved, Stats, Verdict};
 
 /// The answer to a [`Query`](super::Query), in the ids of [`Reply::world`].
 pub enum Answer {
+    /// The warnings, and what is undecided.
+    Check(Report),
+    /// How a newer logic differs.
+    Diff(Box<Compared>),
     /// The world itself is the answer.
     List,
     /// Whether the placement is valid, and why.
@@ -124,6 +129,8 @@ impl Serialize for Reply {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         match &self.answer {
+            Answer::Check(report) => check::write(&mut map, report)?,
+            Answer::Diff(compared) => diff::write(&mut map, self.world(), compared)?,
             Answer::List => list::write(&mut map, &self.prepared)?,
             Answer::Verify(verdict) => verify::write(&mut map, self, verdict)?,
             Answer::Generate(seed, outcome) => generate::write(&mut map, self, seed, &outcome.answer)?,

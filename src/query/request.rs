@@ -4,8 +4,8 @@ use super::error::{Result, invalid};
 use super::json::Fields;
 use super::names::pick;
 use super::{
-    Blocked, Choices, Drawing, Expectations, FormulaFor, Needs, Sample, Seed, SoFar, Value, Where, encode,
-    generate, value,
+    Blocked, Check, Choices, Diff, Drawing, Expectations, FormulaFor, Needs, Sample, Seed, SoFar, Value,
+    Where, encode, generate, value,
 };
 use crate::{Engine, Format};
 
@@ -32,6 +32,10 @@ pub struct Request {
 /// What a [`Request`] asks.
 #[derive(Clone, Debug)]
 pub enum Query {
+    /// What looks like a slip in the logic.
+    Check(Check),
+    /// What a newer logic makes easier or harder.
+    Diff(Diff),
     /// What the logic declares.
     List,
     /// Whether the placement is valid.
@@ -72,7 +76,9 @@ pub enum Query {
 
 type Reader = fn(&mut Fields) -> Result<Query>;
 
-const QUERIES: [(&str, Reader); 17] = [
+const QUERIES: [(&str, Reader); 19] = [
+    ("check", |fields| Check::read(fields).map(Query::Check)),
+    ("diff", |fields| Diff::read(fields).map(Query::Diff)),
     ("list", |_| Ok(Query::List)),
     ("verify", |_| Ok(Query::Verify)),
     ("generate", generate::read),

@@ -83,6 +83,8 @@ impl Session {
     fn answer(&self, request: &Request, asked: &Asked) -> Result<Answer> {
         let Asked { prepared: Prepared { game, .. }, given, options } = asked;
         Ok(match &request.query {
+            Query::Check(check) => check.answer(asked),
+            Query::Diff(diff) => diff.answer(request, asked)?,
             Query::List => Answer::List,
             Query::Verify => Answer::Verify(game.verify(given, options)?),
             Query::Generate(seed) => generate::answer(seed.as_ref(), false, asked)?,

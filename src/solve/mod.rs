@@ -14,6 +14,7 @@ mod verify;
 
 pub(crate) use crate::play::shrink;
 pub(crate) use dice::Dice;
+pub(crate) use encoding::{Encoding, Terms};
 pub(crate) use layouts::{Choice, Layouts};
 pub(crate) use needs::Needs;
 pub use needs::{Inventory, Sets};

@@ -1,6 +1,6 @@
 //! What is wrong with a logic: collected as spans, handed out as positions.
 
-use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet, Title};
 
 use super::{Position, Sources, Span, limits};
 
@@ -27,6 +27,21 @@ impl Problem {
     pub fn hint(mut self, hint: impl Into<String>) -> Self {
         self.hint = Some(hint.into());
         self
+    }
+
+    pub fn span(&self) -> Option<Span> {
+        self.span
+    }
+
+    pub fn locate(self, sources: &Sources) -> Diagnostic {
+        let label = |(span, text)| Label { position: sources.locate(span), length: span.bytes().len(), text };
+        Diagnostic {
+            message: self.message,
+            position: self.span.map(|span| sources.locate(span)),
+            hint: self.hint,
+            length: self.span.map_or(0, |span| span.bytes().len()),
+            labels: self.labels.into_iter().map(label).collect(),
+        }
     }
 
     /// Hints at `name`, if there is one.
@@ -96,19 +111,7 @@ impl Problems {
             return Ok(());
         }
         self.list.sort_by_key(|problem| problem.span.map(|span| (span.file, span.start)));
-        let diagnostics = self.list.into_iter().map(|problem| Diagnostic {
-            message: problem.message,
-            position: problem.span.map(|span| sources.locate(span)),
-            hint: problem.hint,
-            length: problem.span.map_or(0, |span| span.bytes().len()),
-            labels: (problem.labels.into_iter())
-                .map(|(span, text)| Label {
-                    position: sources.locate(span),
-                    length: span.bytes().len(),
-                    text,
-                })
-                .collect(),
-        });
+        let diagnostics = self.list.into_iter().map(|problem| problem.locate(sources));
         Err(LoadError { diagnostics: diagnostics.collect(), unreadable: self.unreadable })
     }
 }
@@ -146,11 +149,16 @@ impl Diagnostic {
         self.labels.iter().map(|label| (&label.position, label.text.as_str()))
     }
 
-    fn group(&self) -> Group<'_> {
+    /// As a warning that is known by `code`, with its source lines and ANSI colours.
+    pub(crate) fn styled_warning(&self, code: &str) -> String {
+        Renderer::styled().render(&[self.group(Level::WARNING.primary_title(&self.message).id(code))])
+    }
+
+    fn group<'a>(&'a self, title: Title<'a>) -> Group<'a> {
         let primary = self.position.iter().map(|position| excerpt(position, self.length, None));
         let labels =
             self.labels.iter().map(|label| excerpt(&label.position, label.length, Some(&label.text)));
-        Group::with_title(Level::ERROR.primary_title(&self.message))
+        Group::with_title(title)
             .elements(primary.chain(labels))
             .elements(self.hint.iter().map(|hint| Level::HELP.message(without_controls(hint))))
     }
@@ -198,7 +206,9 @@ impl LoadError {
     }
 
     fn render(&self, renderer: &Renderer) -> String {
-        let each = self.diagnostics.iter().map(|diagnostic| renderer.render(&[diagnostic.group()]));
+        let each = self.diagnostics.iter().map(|diagnostic| {
+            renderer.render(&[diagnostic.group(Level::ERROR.primary_title(&diagnostic.message))])
+        });
         each.collect::<Vec<_>>().join("\n\n")
     }
 }

@@ -1,5 +1,6 @@
 //! A logic under one choice of settings, as flat tables.
 
+mod amounts;
 mod compile;
 mod expr;
 pub(crate) mod ids;

@@ -108,6 +108,11 @@ mod console {
     }
 
     #[test]
+    fn checks() {
+        run("docs/checks.md");
+    }
+
+    #[test]
     fn queries() {
         run("docs/queries.md");
     }

@@ -2,6 +2,7 @@
 //!
 //! `RADO_BLESS=1 cargo test --test cli` rewrites the golden seeds and the outputs shown in the docs.
 
+mod authors;
 mod commands;
 mod docs;
 mod expectations;

@@ -108,6 +108,6 @@ fn list_describes_each_declaration() {
     assert_eq!(list["items"][0], sun);
     assert_eq!(json!([list["settings"][0]["type"], list["settings"][0]["value"]]), json!(["bool", true]));
     assert_eq!(list["randoms"][0]["values"], json!(["Sun", "Moon"]));
-    assert_eq!(list["shuffles"][0]["right"], json!(["Inn", "Shop", "Tower"]));
+    assert_eq!(list["shuffles"][0]["right"], json!(["Inn", "Tower", "Shop"]));
     assert_eq!(Asker::new(CAVE).ask(json!({"query": "list"}))["nodes"], json!([]));
 }

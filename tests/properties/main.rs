@@ -9,6 +9,7 @@
 //!
 //! For a long run: `RADO_LOGICS=100000 cargo test --release --test properties -- --nocapture`.
 
+mod authors;
 mod brute;
 mod check;
 mod explanations;
@@ -38,6 +39,11 @@ fn variable<T: FromStr>(name: &str) -> Option<T> {
     Some(text.parse().unwrap_or_else(|_| panic!("{name} cannot be {text:?}")))
 }
 
+fn seeds() -> std::ops::Range<u64> {
+    let first = variable("RADO_FIRST_SEED").unwrap_or(0);
+    first..first + variable("RADO_LOGICS").unwrap_or(200)
+}
+
 fn engine_named(name: &str) -> Engine {
     let found = ENGINES.iter().find(|engine| engine.unwrap_or("auto") == name);
     *found.unwrap_or_else(|| panic!("this build has no engine {name:?}"))
@@ -45,10 +51,9 @@ fn engine_named(name: &str) -> Engine {
 
 #[test]
 fn every_answer_agrees_with_the_brute_force() {
-    let first = variable("RADO_FIRST_SEED").unwrap_or(0);
     let named = |names: String| names.split(',').map(engine_named).collect();
     let plan = run::Plan {
-        seeds: first..first + variable("RADO_LOGICS").unwrap_or(200),
+        seeds: seeds(),
         engines: variable("RADO_ENGINES").map_or_else(|| ENGINES.to_vec(), named),
         keep_going: variable("RADO_KEEP_GOING"),
     };

@@ -5,10 +5,11 @@ use rado::world::{Domain, Head, ItemKind, NodeId, World};
 
 use super::page::{Page, Row, counted, display_name, joined};
 
-pub fn checked(world: &World) -> String {
+pub fn checked(world: &World, warnings: usize) -> String {
+    let warnings = if warnings == 0 { String::new() } else { format!(", {}", counted(warnings, "warning")) };
     let pool = world.items().iter().map(|item| item.pool as usize).sum();
     format!(
-        "No errors: {} to place in {}.\n",
+        "No errors{warnings}: {} to place in {}.",
         counted(pool, "item"),
         counted(world.open_spots().count(), "open location")
     )

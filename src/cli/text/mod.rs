@@ -1,6 +1,7 @@
 //! Replies in words, for people.
 
 mod declarations;
+mod difference;
 mod expectations;
 mod obstacles;
 mod page;
@@ -12,12 +13,13 @@ use rado::Inventory;
 use rado::query::{Answer, Reply, Status};
 use rado::world::{SpotId, World};
 
-pub use declarations::checked;
 use page::{Page, copies, counted, joined};
 
 pub fn reply(reply: &Reply, with_play: bool) -> String {
     let (mut page, world) = (Page::default(), reply.world());
     match reply.answer() {
+        Answer::Check(report) => page.line(declarations::checked(world, report.warnings.len())),
+        Answer::Diff(compared) => difference::compared(&mut page, reply, compared),
         Answer::List => declarations::list(&mut page, reply),
         Answer::Verify(verdict) => placements::verdict(&mut page, reply, verdict, with_play),
         Answer::Generate(seed, outcome) => {

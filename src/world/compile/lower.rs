@@ -48,7 +48,7 @@ impl Compiler<'_> {
             Term::Constant(value) => Ok(self.world.exprs.constant(*value)),
             Term::Parameter(index) => Ok(frame.arguments[*index]),
             Term::Previous { may_spend } => self.previous(frame.previous, *may_spend, span),
-            Term::Setting(index) => Ok(self.world.exprs.constant(self.settings[*index])),
+            Term::Setting(index) => Ok(self.setting(*index)),
             Term::Read(decl) => Ok(self.read(*decl)),
             Term::Item(decl) => Ok(self.item_value(*decl)),
             Term::Convert(item, to) => self.conversion(*item, *to, frame),

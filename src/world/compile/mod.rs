@@ -28,9 +28,9 @@ use self::lower::{Lazy, RuleKey};
 use self::overrides::{Passage, Revisions};
 use self::presence::Presence;
 use self::shuffles::Pairing;
-use super::{ExprId, Exprs, ItemId, NodeId, World};
+use super::{ExprId, Exprs, ItemId, NodeId, Random, RandomId, World};
 use crate::logic::program::{DeclId, Program, ScopeId, Statement};
-use crate::logic::{Logic, Settings};
+use crate::logic::{Logic, Setting, Settings};
 use crate::syntax::{LoadError, Position, Problem, Problems, Reported, Sources, Span, limits};
 
 type Compiled<T = ExprId> = Result<T, Reported>;
@@ -42,6 +42,20 @@ impl Logic {
         self.check_settings(settings)?;
         let mut compiler = Compiler::new(&self.program, settings.values(), self.sources());
         _ = compiler.run();
+        compiler.problems.finish(self.sources()).map(|()| compiler.world)
+    }
+
+    /// One world that stands for every value of the `open` settings: they become its first randoms, in this
+    /// order. It has no constraints. They must not be among the [`Program::shaping_settings`].
+    pub(crate) fn configure_open(&self, values: &[i64], open: &[usize]) -> Result<World, LoadError> {
+        let mut compiler = Compiler::new(&self.program, values, self.sources());
+        for &index in open {
+            let Setting { head, domain, .. } = self.settings()[index].clone();
+            compiler.open.insert(index, RandomId::new(compiler.world.randoms.len()));
+            compiler.world.randoms.push(Random { head, domain });
+        }
+        _ = compiler.run();
+        compiler.world.constraints.clear();
         compiler.problems.finish(self.sources()).map(|()| compiler.world)
     }
 }
@@ -81,6 +95,8 @@ impl World {
 struct Compiler<'a> {
     program: &'a Program,
     settings: &'a [i64],
+    /// The settings that are read as randoms instead.
+    open: FxHashMap<usize, RandomId>,
     world: World,
     problems: Problems,
     presence: Presence,
@@ -121,6 +137,7 @@ impl<'a> Compiler<'a> {
         Self {
             program,
             settings,
+            open: FxHashMap::default(),
             world: World::empty(sources.clone()),
             problems: Problems::default(),
             presence: Presence::new(program),

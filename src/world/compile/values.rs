@@ -116,6 +116,13 @@ impl Compiler<'_> {
         })
     }
 
+    pub(super) fn setting(&mut self, index: usize) -> ExprId {
+        match self.open.get(&index) {
+            Some(&id) => self.world.exprs.read(Leaf::Random(id), self.world.randoms[id].domain.range()),
+            None => self.world.exprs.constant(self.settings[index]),
+        }
+    }
+
     /// A random, a state variable or a level.
     pub(super) fn read(&mut self, id: DeclId) -> ExprId {
         let decl = &self.program.decls[id];

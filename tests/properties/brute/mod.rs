@@ -4,6 +4,7 @@
 mod answers;
 mod evaluate;
 mod explanations;
+mod outcomes;
 mod placements;
 mod play;
 mod validity;
@@ -13,6 +14,7 @@ use std::cell::{Cell, RefCell};
 use rustc_hash::FxHashMap;
 
 pub use evaluate::Cost;
+pub use outcomes::Happenings;
 pub use placements::{layouts, unplaced};
 pub use play::{Game, Move, State};
 pub use validity::Flaw;

@@ -1,0 +1,83 @@
+//! Playing one of two games with an inventory that both understand.
+
+use encodings::{Budget, Unknown};
+use fixedbitset::FixedBitSet;
+
+use super::joint::{Side, Way};
+use crate::play::{Effort, Play, Quest, Trial};
+use crate::solve::shrink;
+use crate::world::Placement;
+
+/// One game, ready to be played in one layout.
+pub(super) struct Player<'a> {
+    way: Way<'a>,
+    side: &'a Side<'a>,
+    placement: Placement,
+    pub budget: &'a Budget,
+}
+
+impl<'a> Player<'a> {
+    pub fn both(way: Way<'a>, layout: &Placement, budget: &'a Budget) -> [Self; 2] {
+        [way.from, way.to].map(|side| {
+            let placement = Placement { contents: side.world().blank_placement().contents, ..layout.clone() };
+            Self { way, side, placement, budget }
+        })
+    }
+
+    fn ask<T>(&self, counts: &[u32], ask: impl FnOnce(&Trial) -> Result<T, Unknown>) -> Result<T, Unknown> {
+        self.budget.check()?;
+        let (progress, effort) =
+            (self.side.holding(&self.way.joint.stock, counts), Effort::unlimited(self.budget));
+        ask(&Trial::new(&self.side.game.board, &self.placement, &progress, &effort))
+    }
+
+    fn quest(&self, target: usize) -> Quest<'static> {
+        Quest::of(self.side.world(), self.side.target(target))
+    }
+
+    pub fn gets(&self, target: usize, counts: &[u32]) -> Result<bool, Unknown> {
+        self.ask(counts, |trial| trial.can(&self.quest(target)))
+    }
+
+    /// A play that gets the target, or an empty one.
+    pub fn play(&self, target: usize, counts: &[u32]) -> Result<Play, Unknown> {
+        self.ask(counts, |trial| Ok(trial.hunt().play(&self.quest(target))?.unwrap_or_default()))
+    }
+
+    /// The targets that the inventory gets.
+    pub fn survey(&self, counts: &[u32]) -> Result<FixedBitSet, Unknown> {
+        let (mut got, goal) = (self.way.joint.no_targets(), self.way.joint.goal());
+        got.extend(
+            self.ask(counts, |trial| trial.survey())?
+                .collected
+                .ones()
+                .map(|spot| self.side.spots.joint[spot]),
+        );
+        got.set(goal, self.gets(goal, counts)?);
+        Ok(got)
+    }
+
+    /// A least part of `counts`, which get the target, that does too and has as many of the items `kept`.
+    pub fn least(&self, target: usize, counts: &[u32], kept: &[bool]) -> Result<Vec<u32>, Unknown> {
+        let only = |items: &[usize]| {
+            let mut some: Vec<u32> =
+                counts.iter().zip(kept).map(|(&count, &kept)| count * u32::from(kept)).collect();
+            items.iter().for_each(|&item| some[item] = counts[item]);
+            some
+        };
+        let mut held: Vec<usize> =
+            (0..counts.len()).filter(|&item| counts[item] > 0 && !kept[item]).collect();
+        held.sort_by_key(|&item| counts[item]);
+        let needed = shrink(&mut Vec::new(), &held, &mut |items| self.gets(target, &only(items)))?;
+        let mut least = only(&needed);
+        for item in needed {
+            let (mut too_few, mut enough) = (0, counts[item]);
+            while enough - too_few > 1 {
+                least[item] = too_few.midpoint(enough);
+                *(if self.gets(target, &least)? { &mut enough } else { &mut too_few }) = least[item];
+            }
+            least[item] = enough;
+        }
+        Ok(least)
+    }
+}
