@@ -43,22 +43,25 @@ pub(crate) fn open_certain_doors(closure: &mut Closure, contents: &[Content]) ->
             stuck[index] = ring.rows.iter().find(|row| row.open == open);
             continue;
         }
-        let mut certain = u64::MAX;
+        // The first payment beyond what is certain is on offer now. If only one is, and the player cannot stop short
+        // of it, that is certain too, whatever the table says that they could do with items that they cannot have.
+        let is_forced = offered.count_ones() == 1
+            && is_only_offer(closure)
+            && ring
+                .rows
+                .iter()
+                .filter(|row| row.open == open)
+                .all(|row| !is_stuck(closure, behind_rows, ring, row));
+        let mut certain = if is_forced { open | offered } else { u64::MAX };
         stuck[index] = None;
-        for row in feasible[index].get_or_insert_with(|| feasible_rows(closure, ring, &finds[index])).iter() {
-            if open & !row.open == 0 && certain & !row.open != 0 && is_stuck(closure, behind_rows, ring, row)
-            {
+        let rows = feasible[index].get_or_insert_with(|| feasible_rows(closure, ring, &finds[index]));
+        for row in rows.iter().filter(|row| !is_forced && open & !row.open == 0) {
+            if certain & !row.open != 0 && is_stuck(closure, behind_rows, ring, row) {
                 certain &= row.open;
                 stuck[index] = stuck[index].or(Some(*row));
             }
         }
-        // The first payment beyond what is certain is on offer now. If only one is, and the player cannot stop short
-        // of it, that is certain too, whatever the table says that they could do with items that they cannot have.
-        if certain == open && offered.count_ones() == 1 && is_only_offer(closure) {
-            let mut now = ring.rows.iter().filter(|row| row.open == open);
-            certain |= if now.all(|row| !is_stuck(closure, behind_rows, ring, row)) { offered } else { 0 };
-        }
-        if stuck[index].is_some() && certain != open {
+        if (is_forced || stuck[index].is_some()) && certain != open {
             ring.members(certain).for_each(|payment| closure.switch_on(circuit.door_of(payment)));
             closure.run(contents);
             settled = 0;
