@@ -7,7 +7,7 @@
 
 use encodings::{Budget, Unknown};
 
-use super::{may_be_valid, winning_play};
+use super::{is_valid, may_be_valid};
 use crate::solve::{Dice, Problem};
 use crate::world::{Placement, RandomId, ShuffleId, SpotId};
 
@@ -31,6 +31,8 @@ pub(super) struct Chain<'a> {
     circles_of: Vec<Vec<usize>>,
     /// By item, and last for nothing: contents of one kind are alike in play.
     kind_of: Vec<usize>,
+    /// By spot: so are slots of one class.
+    class_of: Vec<usize>,
 }
 
 impl<'a> Chain<'a> {
@@ -53,8 +55,12 @@ impl<'a> Chain<'a> {
         for (kind, lots) in problem.kinds().into_iter().enumerate() {
             lots.into_iter().for_each(|lot| kind_of[problem.lots[lot].content.index(world)] = kind);
         }
+        let mut class_of = vec![0; world.spots.len()];
+        for (class, slots) in problem.classes().into_iter().enumerate() {
+            slots.into_iter().for_each(|slot| class_of[slot] = class);
+        }
         let parts = slots.chain(ends).chain(randoms.map(Part::Random)).collect();
-        Self { problem, parts, circles, circles_of, kind_of }
+        Self { problem, parts, circles, circles_of, kind_of, class_of }
     }
 
     pub fn walk(
@@ -98,14 +104,20 @@ impl<'a> Chain<'a> {
 
     fn accepts(&self, valid: &Placement, next: &Placement, budget: &Budget) -> Result<bool, Unknown> {
         let (problem, world) = (self.problem, &self.problem.board.world);
-        let kind = |placement: &Placement, slot: SpotId| self.kind_of[placement.contents[slot].index(world)];
-        let mut is_alike = valid.joins == next.joins && valid.randoms == next.randoms;
-        for &slot in problem.slots.iter().filter(|&&slot| valid.contents[slot] != next.contents[slot]) {
-            if !problem.fits(next.contents[slot], slot) {
-                return Ok(false);
-            }
-            is_alike &= kind(valid, slot) == kind(next, slot);
+        let changed = problem.slots.iter().filter(|&&slot| valid.contents[slot] != next.contents[slot]);
+        let changed: Vec<SpotId> = changed.copied().collect();
+        if !changed.iter().all(|&slot| problem.fits(next.contents[slot], slot)) {
+            return Ok(false);
         }
-        Ok(is_alike || may_be_valid(problem, next, budget) && winning_play(problem, next, budget)?.is_some())
+        let essence = |placement: &Placement| {
+            let pair =
+                |&slot: &SpotId| (self.class_of[slot], self.kind_of[placement.contents[slot].index(world)]);
+            let mut pairs: Vec<_> = changed.iter().map(pair).collect();
+            pairs.sort_unstable();
+            pairs
+        };
+        let is_alike =
+            valid.joins == next.joins && valid.randoms == next.randoms && essence(valid) == essence(next);
+        Ok(is_alike || may_be_valid(problem, next, budget) && is_valid(problem, next, budget)?)
     }
 }

@@ -11,7 +11,7 @@ use encodings::{Budget, Unknown};
 use self::chain::Chain;
 use self::dealer::Dealer;
 use super::Seed;
-use crate::play::{Effort, FRESH, Play, Trial, refused};
+use crate::play::{Effort, FRESH, Trial, refused};
 use crate::solve::{Dice, Judgement, Problem, judge};
 use crate::world::Placement;
 
@@ -64,22 +64,29 @@ pub(crate) fn draw_fairly(
     budget: &Budget,
 ) -> Result<(Seed, Sampling), Unknown> {
     let mut dice = Dice::new(seed ^ STREAM);
-    if let Some(found) = reject(problem, fairness.deals, &mut dice, budget)? {
-        return Ok((found, Sampling::Rejection));
+    let (placement, sampling) = match reject(problem, fairness.deals, &mut dice, budget)? {
+        Some(placement) => (placement, Sampling::Rejection),
+        None => (Chain::new(problem).walk(start, fairness.sweeps, &mut dice, budget)?, Sampling::Swaps),
+    };
+    match judge(problem.board, problem.rules, &placement, &Effort::unlimited(budget))? {
+        Judgement::Valid(play) => Ok(((placement, play), sampling)),
+        _ => Err(refused()),
     }
-    let placement = Chain::new(problem).walk(start, fairness.sweeps, &mut dice, budget)?;
-    let play = winning_play(problem, &placement, budget)?.ok_or_else(refused)?;
-    Ok(((placement, play), Sampling::Swaps))
 }
 
-fn reject(problem: &Problem, deals: u64, dice: &mut Dice, budget: &Budget) -> Result<Option<Seed>, Unknown> {
+fn reject(
+    problem: &Problem,
+    deals: u64,
+    dice: &mut Dice,
+    budget: &Budget,
+) -> Result<Option<Placement>, Unknown> {
     let (mut dealer, mut placement, mut work) = (Dealer::new(problem), problem.given.clone(), 0);
     while work < deals {
         budget.check()?;
         work += 1;
         if dealer.deal(&mut placement, dice).is_some() && may_be_valid(problem, &placement, budget) {
-            if let Some(play) = winning_play(problem, &placement, budget)? {
-                return Ok(Some((placement, play)));
+            if is_valid(problem, &placement, budget)? {
+                return Ok(Some(placement));
             }
             work += COST_OF_PLAYING - 1;
         }
@@ -95,10 +102,11 @@ fn may_be_valid(problem: &Problem, placement: &Placement, budget: &Budget) -> bo
             .is_met(&Trial::new(problem.board, placement, &FRESH, &effort).upper_bound())
 }
 
-/// No count of states cuts this short, since that would leave out the placements that are hard to judge.
-fn winning_play(problem: &Problem, placement: &Placement, budget: &Budget) -> Result<Option<Play>, Unknown> {
-    Ok(match judge(problem.board, problem.rules, placement, &Effort::unlimited(budget))? {
-        Judgement::Valid(play) => Some(play),
-        _ => None,
-    })
+/// The rest of the test, without writing out a play. No count of states cuts it short, since that would leave out
+/// the placements that are hard to judge.
+fn is_valid(problem: &Problem, placement: &Placement, budget: &Budget) -> Result<bool, Unknown> {
+    let (world, effort) = (&problem.board.world, Effort::unlimited(budget));
+    let trial = Trial::new(problem.board, placement, &FRESH, &effort);
+    Ok(trial.can(&problem.rules.quest(world, placement))?
+        && trial.trap(&problem.rules.guarantees(world))?.is_none())
 }
