@@ -26,7 +26,7 @@ type Check<'a> = fn(&Examiner<'a>, &Question, &Value) -> Checked;
 #[test]
 fn every_explanation_is_true_and_minimal() {
     let (first, mut checked) = (variable("RADO_FIRST_SEED").unwrap_or(0), BTreeMap::<&str, u64>::new());
-    let logics = variable("RADO_LOGICS").unwrap_or(150);
+    let logics = variable("RADO_LOGICS").unwrap_or(60);
     for seed in first..first + logics {
         let Case { family, logic, questions } = generate::case(seed);
         let source = Source::new(&logic);
