@@ -6,7 +6,7 @@ use rado::Logic;
 use rado::lint::{Limits, Lint};
 use serde_json::json;
 
-use crate::support::{Asker, CAVE, Folder, expect_file, files_in};
+use crate::support::{Asker, CAVE, Folder, expect_file, files_in, teaching_logics};
 
 /// Each case of the file is a `=== ARGUMENTS` line, files that each open with `--- NAME`, and `--- output`.
 fn snapshots(path: &str) {
@@ -37,9 +37,8 @@ fn differences() {
 fn the_shipped_logics_have_no_warnings() {
     let games =
         files_in("logics").into_iter().map(|folder| folder.join("main.rado")).filter(|main| main.exists());
-    let teaching = files_in("logics/teaching")
-        .into_iter()
-        .filter(|file| file.extension().is_some_and(|it| it == "rado"));
+    let teaching =
+        teaching_logics().into_iter().filter(|file| file.extension().is_some_and(|it| it == "rado"));
     for path in games.chain(teaching).chain(["logics/combo.rado".into()]) {
         let logic = Logic::load(&[&path]).unwrap();
         // Seeds for many settings take long in a debug build, and the games' own tests make those.

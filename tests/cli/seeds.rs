@@ -4,14 +4,14 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{Asker, CAVE, Folder, expect_file, files_in};
+use crate::support::{Asker, CAVE, Folder, expect_file, teaching_logics};
 
 const ISLAND: &str = "generate logics/teaching/island.rado";
 
 #[test]
 fn each_teaching_logic_keeps_its_golden_seed_at_any_thread_count() {
     let folder = Folder::new();
-    for logic in files_in("logics/teaching").into_iter().filter(|file| file.extension().unwrap() == "rado") {
+    for logic in teaching_logics() {
         let generate = format!("generate {}", logic.display());
         folder.rado(&format!("{generate} --seed 42 --out alone.json")).exits(0);
         let alone = folder.read("alone.json");

@@ -104,6 +104,12 @@ pub fn files_in(folder: impl AsRef<Path>) -> Vec<PathBuf> {
     files
 }
 
+pub fn teaching_logics() -> impl Iterator<Item = PathBuf> {
+    files_in("logics/teaching")
+        .into_iter()
+        .filter(|file| file.extension().is_some_and(|found| found == "rado"))
+}
+
 /// Compares a file of the repository with what it should hold, or rewrites it under `RADO_BLESS`.
 #[track_caller]
 pub fn expect_file(path: impl AsRef<Path>, actual: &str) {
