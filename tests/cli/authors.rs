@@ -37,9 +37,7 @@ fn differences() {
 fn the_shipped_logics_have_no_warnings() {
     let games =
         files_in("logics").into_iter().map(|folder| folder.join("main.rado")).filter(|main| main.exists());
-    let teaching =
-        teaching_logics().into_iter().filter(|file| file.extension().is_some_and(|it| it == "rado"));
-    for path in games.chain(teaching).chain(["logics/combo.rado".into()]) {
+    for path in games.chain(teaching_logics()).chain(["logics/combo.rado".into()]) {
         let logic = Logic::load(&[&path]).unwrap();
         // Seeds for many settings take long in a debug build, and the games' own tests make those.
         let limits =
