@@ -5,17 +5,24 @@
 //! with in boxes: a small *kit* that gets away covers every inventory that holds it, and each other one lacks some
 //! part of that kit. A box is done with when no player within it can get to the node at all.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use encodings::Unknown;
 use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashSet;
 
 use super::board::Board;
 use super::effort::Effort;
 use super::quest::{Quest, Target, Trap};
-use super::referee::{FRESH, Progress, Referee};
+use super::referee::{FRESH, Play, Progress, Referee, State, Turn};
 use super::search::Hunt;
 use super::shrink::shrink;
 use super::trial::Trial;
 use crate::world::{Content, ItemId, NodeId, Placement, SpotId};
+
+/// The most states to wander through in looking for a player who has wasted their resources.
+const WANDER_LIMIT: usize = 4000;
 
 /// By item of [`Cuts::items`].
 type Counts = Vec<u32>;
@@ -194,8 +201,50 @@ impl Cuts<'_> {
                 return Ok(None);
             }
         }
-        let mut hunt = Hunt::new(board, self.placement, &FRESH, self.effort).starting_from(state);
-        let is_stranded = !hunt.can(&Quest::of(world, Target::Goal))?;
-        Ok(is_stranded.then_some(Trap { constraint, play, reached: hunt.furthest }))
+        for (state, detour) in self.drained(state) {
+            let mut hunt = Hunt::new(board, self.placement, &FRESH, self.effort).starting_from(state);
+            if !hunt.can(&Quest::of(world, Target::Goal))? {
+                return Ok(Some(Trap { constraint, play: [play, detour].concat(), reached: hunt.furthest }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Some of the lowest states that a player can wander into from this one and be back where they were.
+    fn drained(&self, first: State) -> Vec<(State, Play)> {
+        let (world, map) = (&self.board.world, &self.board.map);
+        let referee = Referee { world, placement: self.placement };
+        let mut seen = FxHashSet::from_iter([(first.node, first.levels.clone())]);
+        // Each with the state before it, and the turn from there.
+        let mut states: Vec<(State, Option<(usize, Turn)>)> = vec![(first, None)];
+        let mut queue = BinaryHeap::from([Reverse((0, 0))]);
+        while let Some(Reverse((_, from))) = queue.pop().filter(|_| states.len() < WANDER_LIMIT) {
+            for &edge in map.exits.get(map.place(states[from].0.node, 0).index()) {
+                let step = map.edges[edge].step;
+                for cost in referee.costs(&states[from].0, step) {
+                    let (mut next, turn) = (states[from].0.clone(), Turn { step, cost: cost[..].into() });
+                    if referee.take(&mut next, &turn)
+                        && !referee.holds(&next, world.goal)
+                        && seen.insert((next.node, next.levels.clone()))
+                    {
+                        queue.push(Reverse((
+                            next.levels.iter().fold(0_i64, |all, &level| all.saturating_add(level)),
+                            states.len(),
+                        )));
+                        states.push((next, Some((from, turn))));
+                    }
+                }
+            }
+        }
+        let back = (0..states.len()).filter(|&index| states[index].0.node == states[0].0.node);
+        let lowest_in = |resource: usize| {
+            back.clone().min_by_key(|&index| (states[index].0.levels[resource], &states[index].0.levels))
+        };
+        let detour = |index: usize| {
+            let turns = std::iter::successors(states[index].1.as_ref(), |(from, _)| states[*from].1.as_ref());
+            turns.map(|(_, turn)| turn.clone()).collect::<Play>().into_iter().rev().collect()
+        };
+        let lowest = [0].into_iter().chain((0..world.resources.len()).filter_map(lowest_in));
+        lowest.map(|index| (states[index].0.clone(), detour(index))).collect()
     }
 }
