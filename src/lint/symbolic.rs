@@ -53,6 +53,9 @@ impl Frame<'_> {
     const FREE: Self = Self { arguments: None, pays: false };
 }
 
+/// Where copies come from: the item that gives them, if any, and how many.
+type Source = (Option<DeclId>, Option<TermId>);
+
 pub(super) struct Symbolic<'a> {
     program: &'a Program,
     pub exprs: Exprs,
@@ -60,8 +63,8 @@ pub(super) struct Symbolic<'a> {
     /// By variable.
     pub ranges: Vec<Range>,
     calls: FxHashMap<(DeclId, usize, Vec<ExprId>, bool), ExprId>,
-    /// By item: where its copies come from, as the item that gives them, if any, and how many.
-    sources: FxHashMap<DeclId, Vec<(Option<DeclId>, Option<TermId>)>>,
+    /// By item.
+    sources: FxHashMap<DeclId, Vec<Source>>,
     most: FxHashMap<DeclId, i64>,
     depth: u32,
     /// Whether a limit was passed.

@@ -290,7 +290,7 @@ impl Referee<'_> {
         self.clamp(&mut state);
         for (item, copies) in starting.into_iter().map(|(item, copies)| (&world.items[item], copies)) {
             let sets = item.effects.iter().filter(|effect| matches!(effect, Effect::Set(..)));
-            for _ in 0..if item.effects.is_empty() { 0 } else { item.most.max(1).min(copies.into()) } {
+            for _ in 0..if item.effects.is_empty() { 0 } else { copies } {
                 sets.clone().for_each(|&set| _ = self.run(&mut state, set));
             }
         }

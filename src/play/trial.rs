@@ -10,7 +10,7 @@ use super::circuit::{Closure, Ending, Gate, Trace, Undecided};
 use super::cuts::{Finding, check_cuts};
 use super::effort::Effort;
 use super::homeward::Homeward;
-use super::keys::{Keys, open_certain_doors};
+use super::keys::Keys;
 use super::quest::{Guarantees, Quest, Survey, Trap};
 use super::referee::{Play, Progress, Referee};
 use super::search::Hunt;
@@ -198,12 +198,6 @@ impl<'a, 't> Trial<'a, 't> {
         }
         let Some(homeward) = &board.homeward else { return self.trap_in_any_world(guarantees) };
         let mut closure = self.closure(Undecided::Hinders);
-        let outset = closure.mark();
-        open_certain_doors(&mut closure, contents);
-        if closure.is_on(board.circuit.goal) {
-            return Ok(None);
-        }
-        closure.undo(outset);
         let mut keys = Keys::new(&mut closure, contents, self.effort);
         if !keys.find_dead_end()? {
             return Ok(None);

@@ -3,10 +3,11 @@
 use fixedbitset::FixedBitSet;
 
 use super::Named;
-use super::error::Result;
+use super::error::{Result, invalid};
 use super::json::Fields;
 use super::names::given_twice;
 use super::prepared::{Prepared, SpotOr};
+use crate::syntax::limits::COPIES;
 use crate::{Inventory, Progress};
 
 /// A game in progress, by name. The default is a fresh game.
@@ -55,7 +56,7 @@ impl Prepared {
 }
 
 pub(super) fn read_have(fields: &mut Fields) -> Result<Named<u32>> {
-    fields.named("have", "a count from 0 to 4294967295")
+    fields.named("have", "a count from 0 to 1000000")
 }
 
 pub(super) fn resolve_have(have: &Named<u32>, prepared: &Prepared) -> Result<Inventory> {
@@ -66,6 +67,12 @@ pub(super) fn resolve_have(have: &Named<u32>, prepared: &Prepared) -> Result<Inv
         let item = prepared.holding(name)?;
         if seen.put(item.index()) {
             return given_twice(&items[item].head, "have");
+        }
+        if i64::from(*count) > COPIES {
+            return invalid!(
+                "`have` holds {count} of `{}`, and the limit is {COPIES}",
+                items[item].head.path
+            );
         }
         if *count > 0 {
             inventory.push((item, *count));

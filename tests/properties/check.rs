@@ -199,6 +199,12 @@ impl<'a> Trial<'a> {
 
 /// A panic becomes an `error`.
 pub fn ask(session: &Session, request: &Value) -> Value {
+    let mut request = request.clone();
+    if let Some(budget) =
+        crate::variable::<u64>("RADO_BUDGET_MS").filter(|_| request.get("budget_ms").is_none())
+    {
+        request["budget_ms"] = budget.into();
+    }
     match catch_unwind(AssertUnwindSafe(|| session.ask_json(&request.to_string()))) {
         Ok(reply) => serde_json::from_str(&reply).expect("a reply is JSON"),
         Err(payload) => json!({"error": panic_message(&*payload)}),

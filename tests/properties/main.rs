@@ -5,6 +5,7 @@
 //! | `RADO_FIRST_SEED` | The first logic's seed. | 0 |
 //! | `RADO_LOGICS` | How many logics to try. | 200 |
 //! | `RADO_ENGINES` | Any of `auto`, `varisat` and `z3`, separated by commas. | all in this build |
+//! | `RADO_BUDGET_MS` | The budget of each question. An `unknown` is a failure. | the library's |
 //! | `RADO_KEEP_GOING` | Try every logic whatever fails, then show this many small failures. | stop at the first |
 //!
 //! For a long run: `RADO_LOGICS=100000 cargo test --release --test properties -- --nocapture`.

@@ -65,7 +65,7 @@ impl Page {
             let title = if place.is_empty() {
                 "Locations"
             } else {
-                nodes.get(place).map_or(place, |head| shown(head))
+                nodes.get(place).map_or(place, |head| head.shown())
             };
             self.table(title, rows);
         }
@@ -80,11 +80,6 @@ pub fn display_name(head: &Head) -> Option<&str> {
     Some(head.shown()).filter(|&shown| *shown != *head.path)
 }
 
-/// A name that makes sense on its own: the display name, or else the whole path.
-pub fn shown(head: &Head) -> &str {
-    head.shown()
-}
-
 /// "1 location", "2 locations".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -93,8 +88,8 @@ pub fn counted(count: usize, noun: &str) -> String {
 /// "Bow", "Sword x2".
 pub fn copies(head: &Head, count: impl Into<i64>) -> String {
     match count.into() {
-        1 => shown(head).to_owned(),
-        count => format!("{} x{count}", shown(head)),
+        1 => head.shown().to_owned(),
+        count => format!("{} x{count}", head.shown()),
     }
 }
 

@@ -4,7 +4,7 @@ use rado::query::{Conflict, Reply, Seed, Value};
 use rado::world::{Domain, NodeId, SpotId, StepKind};
 use rado::{Generated, Reason, Turn, Verdict};
 
-use super::page::{Page, Row, copies, joined, shown};
+use super::page::{Page, Row, copies, joined};
 
 pub fn generated(page: &mut Page, reply: &Reply, seed: &Seed, outcome: &Generated, with_play: bool) {
     match outcome {
@@ -46,24 +46,24 @@ fn placement(page: &mut Page, reply: &Reply) {
     });
     page.table(
         "Settings",
-        in_force.map(|(setting, value)| (shown(&setting.head).to_owned(), value.to_string())),
+        in_force.map(|(setting, value)| (setting.head.shown().to_owned(), value.to_string())),
     );
     let randoms = world.randoms().iter().zip(&placement.randoms).filter_map(|(random, &number)| {
         let value = match (&random.domain, number?) {
-            (Domain::Items(items), number) => shown(&world.items()[items[number as usize]].head).to_owned(),
+            (Domain::Items(items), number) => world.items()[items[number as usize]].head.shown().to_owned(),
             (Domain::Enum(values), number) => values[number as usize].1.to_string(),
             (domain, number) => Value::of(number, domain, world).to_string(),
         };
-        Some((shown(&random.head).to_owned(), value))
+        Some((random.head.shown().to_owned(), value))
     });
     page.table("Chosen at random", randoms);
-    let end = |end: &[NodeId]| shown(&world.nodes()[end[0]].head).to_owned();
+    let end = |end: &[NodeId]| world.nodes()[end[0]].head.shown().to_owned();
     for (shuffle, joins) in world.shuffles().iter().zip(&placement.joins) {
         let rows = shuffle.left.iter().zip(joins);
         let rows = rows.filter_map(|(left, &right)| {
             Some((end(left), format!("-> {}", end(&shuffle.right[right? as usize]))))
         });
-        page.table(shown(&shuffle.head), rows);
+        page.table(shuffle.head.shown(), rows);
     }
     page.by_place(world, world.open_spots(), |spot| content(reply, spot));
 }
@@ -71,7 +71,7 @@ fn placement(page: &mut Page, reply: &Reply) {
 /// What a location holds. One that is undecided holds the leftover.
 pub fn content(reply: &Reply, spot: SpotId) -> String {
     let world = reply.world();
-    reply.holds(spot).map_or("(empty)", |item| shown(&world.items()[item].head)).to_owned()
+    reply.holds(spot).map_or("(empty)", |item| world.items()[item].head.shown()).to_owned()
 }
 
 pub fn verdict(page: &mut Page, reply: &Reply, verdict: &Verdict, with_play: bool) {
@@ -109,14 +109,14 @@ pub fn steps(reply: &Reply, play: &[Turn]) -> Vec<Row> {
     let rows = reply.follow(play).map(|played| {
         let (deed, gain) = match played.kind() {
             &StepKind::Collect(spot) => match &world.spots()[spot] {
-                event if event.is_event => (format!("trigger {}", shown(&event.head)), None),
-                location => (format!("collect {}", shown(&location.head)), played.gained),
+                event if event.is_event => (format!("trigger {}", event.head.shown()), None),
+                location => (format!("collect {}", location.head.shown()), played.gained),
             },
-            StepKind::Action(head) => (format!("do {}", shown(head)), None),
-            &StepKind::Move { to, .. } => (format!("go to {}", shown(&world.nodes()[to].head)), None),
+            StepKind::Action(head) => (format!("do {}", head.shown()), None),
+            &StepKind::Move { to, .. } => (format!("go to {}", world.nodes()[to].head.shown()), None),
         };
         let paid = played.paid().map(|(head, amount)| format!("pay {}", copies(head, amount)));
-        (deed, joined(paid.chain(gain.map(|item| format!("get {}", shown(&world.items()[item].head)))), ", "))
+        (deed, joined(paid.chain(gain.map(|item| format!("get {}", world.items()[item].head.shown()))), ", "))
     });
     rows.collect()
 }

@@ -4,13 +4,13 @@ use rado::explain::{Hint, Hints, Leg, Spoiler};
 use rado::query::Reply;
 use rado::world::SpotId;
 
-use super::page::{Page, copies, joined, shown};
+use super::page::{Page, copies, joined};
 use super::placements::{content, steps};
 
 const NOT_COMPLETABLE: &str = "The placement cannot be completed; `rado blocked` says why.";
 
 pub fn spoiler(page: &mut Page, reply: &Reply, spoiler: &Spoiler, with_play: bool) {
-    let row = |&spot: &SpotId| (shown(&reply.world().spots()[spot].head).to_owned(), content(reply, spot));
+    let row = |&spot: &SpotId| (reply.world().spots()[spot].head.shown().to_owned(), content(reply, spot));
     for (number, sphere) in spoiler.spheres.iter().enumerate() {
         page.table(format_args!("Sphere {number}"), sphere.iter().map(row));
     }
@@ -31,7 +31,7 @@ fn playthrough(page: &mut Page, reply: &Reply, spoiler: &Spoiler, legs: &[Leg], 
             Some(spot) => {
                 let sphere =
                     spoiler.sphere_of(spot).map(|sphere| format!(" (sphere {sphere})")).unwrap_or_default();
-                format!("  {number}. {}{sphere}: {}", shown(&world.spots()[spot].head), content(reply, spot))
+                format!("  {number}. {}{sphere}: {}", world.spots()[spot].head.shown(), content(reply, spot))
             }
             None => format!("  {number}. The goal"),
         });
@@ -59,11 +59,11 @@ pub fn hints(page: &mut Page, reply: &Reply, hints: Option<&Hints>) {
         let spots = locations.iter().filter(|&&(_, hint)| hint == wanted);
         page.table(
             title,
-            spots.map(|&(spot, _)| (shown(&world.spots()[spot].head).to_owned(), content(reply, spot))),
+            spots.map(|&(spot, _)| (world.spots()[spot].head.shown().to_owned(), content(reply, spot))),
         );
     }
     if !items.is_empty() {
-        let items = items.iter().map(|&item| shown(&world.items()[item].head));
+        let items = items.iter().map(|&item| world.items()[item].head.shown());
         page.paragraph(format_args!("Some copy is needed of: {}", joined(items, ", ")));
     }
     let is_outermost = |region: &&String| {

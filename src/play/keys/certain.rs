@@ -9,7 +9,7 @@ use super::rings::{Ring, Row, keys};
 use crate::play::circuit::Closure;
 use crate::world::{Content, ItemId, SpotId};
 
-/// Opens in the closure, which is of a fresh game, every door that can be shown to be certain.
+/// Opens in the closure, which is of a game played from the start, every door that can be shown to be certain.
 ///
 /// Returns the payments of a way to get stuck in each ring, those for the certain doors included.
 pub(crate) fn open_certain_doors(closure: &mut Closure, contents: &[Content]) -> Vec<usize> {

@@ -119,9 +119,18 @@ impl<'a, 'c> Keys<'a, 'c> {
             Ok(match (keys.closure.is_on(keys.closure.board.circuit.goal), choices) {
                 (true, _) => Verdict::Skip,
                 (false, 0) => Verdict::Found,
+                (false, 2..) if keys.is_fresh && keys.is_goal_certain() => Verdict::Skip,
                 (false, _) => Verdict::GoOn,
             })
         })
+    }
+
+    fn is_goal_certain(&mut self) -> bool {
+        let mark = self.closure.mark();
+        open_certain_doors(self.closure, self.contents);
+        let is_certain = self.closure.is_on(self.closure.board.circuit.goal);
+        self.closure.undo(mark);
+        is_certain
     }
 
     /// Makes these payments, whether or not they could be made, and then any that can, until a terminal state.
