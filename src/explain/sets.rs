@@ -5,6 +5,7 @@
 
 use encodings::{Budget, Unknown};
 
+use crate::play::boxes_without;
 use crate::solve::shrink;
 
 fn is_within(small: &[u32], large: &[u32]) -> bool {
@@ -26,7 +27,7 @@ pub(super) fn minimal_sets(
     };
     let (mut sets, mut failures) = (Vec::<Vec<u32>>::new(), Vec::<Vec<u32>>::new());
     let mut boxes = vec![(vec![0; top.len()], top.to_vec())];
-    while let Some((mut low, high)) = boxes.pop() {
+    while let Some((low, high)) = boxes.pop() {
         budget.check()?;
         if !is_wanted(&high, &sets) || failures.iter().any(|failure| is_within(&high, failure)) {
             continue;
@@ -46,14 +47,7 @@ pub(super) fn minimal_sets(
                 continue;
             }
         };
-        for index in 0..set.len() {
-            if set[index] > low[index] {
-                let mut lacking = high.clone();
-                lacking[index] = set[index] - 1;
-                boxes.push((low.clone(), lacking));
-                low[index] = set[index];
-            }
-        }
+        boxes.extend(boxes_without(&set, low, &high));
     }
     Ok(sets)
 }

@@ -13,6 +13,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
 use super::board::Board;
+use super::boxes::boxes_without;
 use super::effort::Effort;
 use super::quest::{Quest, Target, Trap};
 use super::referee::{FRESH, Play, Progress, Referee, State, Turn};
@@ -132,7 +133,7 @@ impl Cuts<'_> {
         if self.gets_away(node, &[])? {
             return Ok(None);
         }
-        while let Some((mut low, high)) = boxes.pop() {
+        while let Some((low, high)) = boxes.pop() {
             if !self.may_arrive(node, &high)? {
                 continue;
             }
@@ -156,14 +157,7 @@ impl Cuts<'_> {
             }
             let excess = |kit: &&Counts| kit.iter().zip(&low).filter(|(kit, low)| kit > low).count();
             let Some(kit) = kits.iter().filter(|kit| fits(kit)).min_by_key(excess) else { continue };
-            for (index, &count) in kit.iter().enumerate() {
-                if count > low[index] {
-                    let mut lacking = high.clone();
-                    lacking[index] = count - 1;
-                    boxes.push((low.clone(), lacking));
-                    low[index] = count;
-                }
-            }
+            boxes.extend(boxes_without(kit, low, &high));
         }
         Ok(None)
     }

@@ -5,6 +5,7 @@
 
 mod board;
 mod bounds;
+mod boxes;
 mod circuit;
 mod cuts;
 mod effort;
@@ -26,6 +27,7 @@ mod trial;
 mod waste;
 
 pub(crate) use board::Board;
+pub(crate) use boxes::boxes_without;
 pub(crate) use circuit::{Closure, Gate, GateKind, Mark, Trace, Undecided};
 pub(crate) use effort::Effort;
 pub(crate) use keys::{Keys, open_certain_doors};

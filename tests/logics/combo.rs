@@ -38,3 +38,14 @@ fn each_game_can_hold_what_the_other_needs() {
     assert_eq!(status(items), "reachable");
     assert_eq!(status(json!({"Hyrule.Cave.Library.Shelf": "Zebes.MorphBall"})), "blocked");
 }
+
+#[test]
+fn a_seed_mixes_the_games_and_is_valid() {
+    let combo = Shipped::load("combo.rado");
+    let placement = &combo.ask(json!({"query": "generate", "seed": 1}))["placement"];
+    let crosses = |(location, item): (&String, &Value)| {
+        location.starts_with("Hyrule") && item.as_str().is_some_and(|item| item.starts_with("Zebes"))
+    };
+    assert!(placement["items"].as_object().unwrap().iter().any(crosses));
+    assert_eq!(combo.ask(json!({"query": "verify", "placement": placement}))["valid"], true);
+}

@@ -161,4 +161,5 @@ fn named_rules() {
            goal Lamp"#,
     );
     game.assert_needs("Crypt", &[json!({"Lamp": 1}), json!({"Rod": 1})]);
+    assert_eq!(game.ask("formula", json!({"target": "Crypt"}))["formula"], "has_fire");
 }

@@ -9,6 +9,7 @@
 use encodings::Unknown;
 
 use super::{Counts, Needs, copies_between, counts_of};
+use crate::play::boxes_without;
 use crate::solve::shrink;
 
 /// By how many the wrong guesses may outnumber the right ones.
@@ -80,14 +81,7 @@ impl Needs<'_> {
                 low.clone_from(&common);
                 credit = CREDIT;
             }
-            for index in 0..set.len() {
-                if set[index] > low[index] {
-                    let mut lacking = high.clone();
-                    lacking[index] = set[index] - 1;
-                    boxes.push((low.clone(), lacking));
-                    low[index] = set[index];
-                }
-            }
+            boxes.extend(boxes_without(&set, low, &high));
         }
         Ok(sets)
     }
