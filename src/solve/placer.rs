@@ -11,7 +11,7 @@ use super::encoding::{Encoding, Kind};
 use super::problem::Problem;
 use super::verify::{Judgement, judge};
 use crate::play::{Closure, Effort, FRESH, Gate, Trial};
-use crate::world::{Content, Placement, SpotId};
+use crate::world::{Content, Effect, Placement, SpotId};
 
 const TRADE_LIMIT: usize = 4;
 
@@ -238,7 +238,7 @@ impl<'a> Placer<'a> {
         if !rules.quest(&board.world, &candidate.placement).is_met(&bound) {
             return Ok(Some(self.cut(candidate, &bound.reached())));
         }
-        let (reached, is_lost) = match judge(board, rules, &candidate.placement, &effort)? {
+        let (mut reached, is_lost) = match judge(board, rules, &candidate.placement, &effort)? {
             Judgement::Valid(_) => return Ok(None),
             Judgement::Lost(_) => match self.hopeful_cut(candidate)? {
                 Some(options) => return Ok(Some(options)),
@@ -252,6 +252,17 @@ impl<'a> Placer<'a> {
             }
             Judgement::Trapped(..) => (trial.survey()?.collected, false),
         };
+        // A player may stand at a spot and not collect it, because what it holds would set a variable out of range.
+        let has_sets = |slot: &&SpotId| {
+            let item =
+                candidate.placement.contents[**slot].item().map(|item| &board.world.items[item].effects);
+            let mut effects = board.world.steps[board.world.spots[**slot].step]
+                .effects
+                .iter()
+                .chain(item.into_iter().flatten());
+            effects.any(|effect| matches!(effect, Effect::Set(..)))
+        };
+        reached.extend(self.problem.slots.iter().filter(has_sets).map(|slot| slot.index()));
         Ok(Some(self.departures(candidate, &bound, &reached, is_lost)))
     }
 
@@ -356,7 +367,8 @@ impl<'a> Placer<'a> {
             let (content, slot) = (self.kinds[kind][0], self.classes[class][0]);
             let is_watched = guarantees.picking_up.iter().any(|(_, items)| content.is_in(items));
             let item = self.problem.useful_item(content);
-            let is_seen = reached[slot.index()] && (item.is_some() || is_watched);
+            let is_seen = self.classes[class].iter().any(|slot| reached[slot.index()])
+                && (item.is_some() || is_watched);
             let can_harm = item.is_some_and(|item| board.hazards.can_harm(&board.world, item));
             let is_burden = is_lost && self.is_wanted(kind, class) && !rules.wants(slot, Content::Undecided);
             let (count, now) = (self.counts[kind][class], candidate.counts[kind][class] as i64);

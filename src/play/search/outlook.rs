@@ -6,7 +6,7 @@ use super::index::RuleId;
 use super::prices::{Price, WayId};
 use super::settle::Sight;
 use super::walk::LabelId;
-use super::{Position, Search, Tier};
+use super::{Mode, Position, Search, Tier};
 use crate::play::map::PlaceId;
 use crate::play::quest::Target;
 use crate::world::SpotId;
@@ -70,10 +70,12 @@ impl Search<'_> {
 
     fn can_collect(&mut self, position: &mut Position, sight: &Sight, spot: SpotId) -> Result<bool, Unknown> {
         let content = self.terms.referee.placement.contents[spot];
+        // A bound must also cover whatever else the spot could hold, which may keep its `set`s in range.
+        let cannot_fail = !self.risky[spot.index()] || self.terms.mode == Mode::Bound;
         for &edge in self.board.map.establishing.get(spot.index()) {
             for (label, way) in self.approaches(position, sight, edge) {
                 let (at, hop) = (&sight.out.labels[label], Some((edge, way)));
-                if (!self.risky[spot.index()] || self.state_at(&position.state, at, hop, content).is_some())
+                if (cannot_fail || self.state_at(&position.state, at, hop, content).is_some())
                     && self.permit(position, sight, label, hop, false)?.is_some()
                 {
                     return Ok(true);
