@@ -113,7 +113,7 @@ class Comparison:
         return spent / (1 if self.oracle.is_native() else PLAIN_RESOLVE)
 
     def load(self) -> Iterator[Row]:
-        runs = [(self.translate(), cost_of(self.options.rado, "check", self.logic)) for _ in range(REPEATS)]
+        runs = [(self.translate(), cost_of(self.options.rado, "list", self.logic)) for _ in range(REPEATS)]
         rado_ms = median(importing[0] + loading[0] for importing, loading in runs)
         peak = max(megabytes for run in runs for _, megabytes in run)
         yield faster("import and load", rado_ms, "load", self.report["load_ms"], 1)
