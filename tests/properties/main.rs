@@ -50,6 +50,16 @@ fn engine_named(name: &str) -> Engine {
     *found.unwrap_or_else(|| panic!("this build has no engine {name:?}"))
 }
 
+/// Each of these once showed a fault that the first few hundred do not.
+#[test]
+fn the_rare_logics_agree_too() {
+    for seed in [116_498, 118_409, 157_885, 173_391, 196_249] {
+        let plan = run::Plan { seeds: seed..seed + 1, engines: vec![None], keep_going: None };
+        let report = plan.run();
+        assert!(report.passed(), "\n{}", plan.describe_failures(report));
+    }
+}
+
 #[test]
 fn every_answer_agrees_with_the_brute_force() {
     let named = |names: String| names.split(',').map(engine_named).collect();

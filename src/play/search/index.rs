@@ -1,5 +1,6 @@
 //! The tables that the search needs and the circuit does not.
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use crate::play::board::Board;
@@ -8,7 +9,7 @@ use crate::play::lists::Lists;
 use crate::play::map::{EdgeId, EdgeKind};
 use crate::play::polarity::Reads;
 use crate::world::ids::ids;
-use crate::world::{Effect, Expr, ExprId, ItemKind, Leaf, NodeId, Purse, SpotId};
+use crate::world::{Effect, Expr, ExprId, ItemId, ItemKind, Leaf, NodeId, Purse, SpotId};
 
 ids! {
     /// A distinct expression that an edge, a view or the goal needs.
@@ -39,6 +40,8 @@ pub(crate) struct Index {
     pub weights: Vec<Weight>,
     /// By fact.
     watchers: Lists<RuleId>,
+    /// The facts whose change can make a rule dearer: negated ones, and consumables, which also fall.
+    unsteady: FixedBitSet,
     /// The rules that read something that can fall.
     volatile: Vec<RuleId>,
     /// By expression: whether it reads only what rises and never harms.
@@ -64,12 +67,8 @@ pub(crate) struct Index {
 impl Index {
     /// The rules that read the fact, and whether their prices can rise with it.
     #[inline]
-    pub fn readers(&self, board: &Board, fact: usize) -> (&[RuleId], bool) {
-        if fact == VOLATILE {
-            (&self.volatile, true)
-        } else {
-            (self.watchers.get(fact), board.hazards.negated[fact])
-        }
+    pub fn readers(&self, fact: usize) -> (&[RuleId], bool) {
+        if fact == VOLATILE { (&self.volatile, true) } else { (self.watchers.get(fact), self.unsteady[fact]) }
     }
 
     pub fn new(board: &Board) -> Self {
@@ -133,7 +132,11 @@ impl Index {
             lanes.fold(Levels::ZERO, |refills, lane| refills.with(lane, i64::MAX))
         };
         let spots = SpotId::all(world.spots.len());
+        let mut unsteady = board.hazards.negated.clone();
+        let consumables = ItemId::all(world.items.len()).filter(|&item| can_fall(&Leaf::Count(item)));
+        unsteady.extend(consumables.map(|item| world.gained(item)));
         Self {
+            unsteady,
             is_steady,
             edges_of: Lists::group(
                 rules.len(),

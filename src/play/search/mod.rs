@@ -381,7 +381,7 @@ impl<'a> Search<'a> {
     /// Updates a position in whose state these facts have just changed.
     fn notice(&self, position: &mut Position, facts: impl Iterator<Item = usize>) {
         for fact in facts {
-            let (rules, can_rise) = self.index.readers(self.board, fact);
+            let (rules, can_rise) = self.index.readers(fact);
             position.prices.iter_mut().for_each(|prices| prices.forget(rules, can_rise));
             if !rules.is_empty() || fact < self.board.world.gained(ItemId::new(0)) {
                 position.log.push(fact);

@@ -246,7 +246,7 @@ impl Walk {
         let mut freed = Vec::<EdgeId>::new();
         while let Some(&fact) = position.log.get(self.logged) {
             self.logged += 1;
-            let (rules, can_rise) = index.readers(search.board, fact);
+            let (rules, can_rise) = index.readers(fact);
             for &rule in rules {
                 let seen = self.seen[rule];
                 if seen != Price::UNKNOWN && (can_rise || seen != Price::FREE) {
