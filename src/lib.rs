@@ -6,6 +6,7 @@ mod fill;
 mod game;
 mod graph;
 pub mod import;
+pub mod kit;
 pub mod lint;
 pub mod logic;
 mod play;

@@ -1,7 +1,7 @@
 //! Writing to the terminal and to files.
 
 use std::fmt::Display;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::RwLock;
@@ -60,15 +60,6 @@ impl Saver {
             return Err(about(path, "--out can only replace a regular file"));
         }
         let _saving = SAVING.read();
-        replace(&target, text).map_err(|error| about(path, error))
+        rado::kit::write_whole(&target, text).map_err(|error| about(path, error))
     }
-}
-
-fn replace(target: &Path, text: &str) -> io::Result<()> {
-    let folder = target.parent().unwrap_or(target);
-    // Unlike `tempfile_in`, this gives the file the user's usual permissions.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    file.as_file_mut().write_all(text.as_bytes())?;
-    file.persist(target)?;
-    Ok(())
 }

@@ -7,10 +7,10 @@ use std::borrow::Cow;
 
 use encodings::{Bool, Budget, Engine, Solver, Unknown};
 
-use super::dice::Dice;
 use super::encoding::Encoding;
 use super::rules::Rules;
 use super::shrink;
+use crate::kit::Dice;
 use crate::play::{Board, Effort, Progress, Quest, Reads, Trial};
 use crate::world::{ExprId, Leaf, Placement, RandomId, ShuffleId, World};
 

@@ -4,8 +4,8 @@ use encodings::{Budget, Unknown};
 use fixedbitset::FixedBitSet;
 use petgraph::graph::DiGraph;
 
-use super::dice::Dice;
 use super::problem::Problem;
+use crate::kit::Dice;
 use crate::play::{Closure, Effort, FRESH, Gate, Quest, Trial, Undecided};
 use crate::world::{Content, SpotId};
 

@@ -1,6 +1,5 @@
 //! Questions about placements: whether one is valid, what it needs, and whether a partial one can be completed.
 
-mod dice;
 mod encoding;
 mod layouts;
 mod matching;
@@ -12,8 +11,8 @@ mod required;
 mod rules;
 mod verify;
 
+pub(crate) use crate::kit::Dice;
 pub(crate) use crate::play::shrink;
-pub(crate) use dice::Dice;
 pub(crate) use encoding::{Encoding, Terms};
 pub(crate) use layouts::{Choice, Layouts};
 pub(crate) use needs::Needs;

@@ -8,9 +8,10 @@ use serde::de::DeserializeOwned;
 
 use super::schema::{Header, Region, SCHEMA_VERSION, Table};
 use super::setup::{FORMAT, Setup};
-use crate::import::{ImportError, Result};
-use crate::syntax::limits;
-use crate::{Files, decode_text, suggest};
+use crate::Files;
+use crate::import::Result;
+use crate::kit::DataError;
+use crate::kit::{no_such, parse_json, read_json, read_text};
 
 pub(super) struct Input {
     pub header: Header,
@@ -35,20 +36,20 @@ impl Input {
         let setup = read_versioned(files, setup_file, "format", FORMAT, |v| v.format)?;
         let regions = header.regions.iter().map(|name| {
             let file = database.join(name);
-            parse(&file, &read_text(files, &file)?).map(|region| (file, region))
+            read_json(files, &file).map(|region| (file, region))
         });
         let regions = regions.collect::<Result<_>>()?;
         Ok(Self { header, regions, setup, header_file, setup_file: setup_file.to_owned() })
     }
 
     /// Turns a problem into an error at this place in the header.
-    pub fn in_header(&self, place: impl Display) -> impl Fn(String) -> ImportError {
-        move |problem| ImportError::at(&self.header_file, &place, problem)
+    pub fn in_header(&self, place: impl Display) -> impl Fn(String) -> DataError {
+        move |problem| DataError::at(&self.header_file, &place, problem)
     }
 
     /// Turns a problem into an error at this place in the setup.
-    pub fn in_setup(&self, place: impl Display) -> impl Fn(String) -> ImportError {
-        move |problem| ImportError::at(&self.setup_file, &place, problem)
+    pub fn in_setup(&self, place: impl Display) -> impl Fn(String) -> DataError {
+        move |problem| DataError::at(&self.setup_file, &place, problem)
     }
 
     pub fn item(&self, name: &str) -> Result<usize, String> {
@@ -59,13 +60,6 @@ impl Input {
 /// The position of `name` in a table of `noun`s.
 pub(super) fn find<T>(table: &Table<T>, noun: &str, name: &str) -> Result<usize, String> {
     table.get_index_of(name).ok_or_else(|| no_such(noun, name, table.keys()))
-}
-
-pub(super) fn no_such<'a>(noun: &str, name: &str, known: impl IntoIterator<Item = &'a String>) -> String {
-    match suggest(name, known.into_iter().map(String::as_str)) {
-        Some(near) => format!("there is no {noun} {name:?}; did you mean {near:?}?"),
-        None => format!("there is no {noun} {name:?}"),
-    }
 }
 
 /// A field that nodes of some type must have.
@@ -81,22 +75,10 @@ fn read_versioned<T: DeserializeOwned>(
     version: impl Fn(Versions) -> Option<serde_json::Value>,
 ) -> Result<T> {
     let text = read_text(files, file)?;
-    let problem = match version(parse(file, &text)?) {
-        Some(found) if found == known => return parse(file, &text),
+    let problem = match version(parse_json(file, &text)?) {
+        Some(found) if found == known => return parse_json(file, &text),
         Some(found) => format!("version {found} is unknown"),
         None => "it is missing".to_owned(),
     };
-    Err(ImportError::at(file, field, format_args!("{problem}; Rado reads version {known}")))
-}
-
-fn read_text(files: &dyn Files, file: &Path) -> Result<String> {
-    let bytes = files.read(file).map_err(|error| ImportError::new(file, error))?;
-    if bytes.len() > limits::FILE_SIZE {
-        return Err(ImportError::new(file, format_args!("it is over {} MiB", limits::FILE_SIZE >> 20)));
-    }
-    decode_text(&bytes).map_err(|error| ImportError::new(file, error))
-}
-
-fn parse<T: DeserializeOwned>(file: &Path, text: &str) -> Result<T> {
-    serde_json::from_str(text).map_err(|error| ImportError::new(file, error))
+    Err(DataError::at(file, field, format_args!("{problem}; Rado reads version {known}")))
 }

@@ -9,7 +9,7 @@ use super::rates::{Hits, Rates};
 use super::schema::{Amount, NodeType, Operands, Requirement, Resource, ResourceKind, Table};
 use super::sites::{SiteId, Sites};
 use crate::import::Result;
-use crate::import::formula::{Formula, Joint};
+use crate::kit::{Formula, Joint};
 use crate::logic::cycle;
 
 pub(super) type Needs = Formula<Leaf>;

@@ -5,9 +5,11 @@ use std::fmt::Display;
 
 use rustc_hash::FxHashMap;
 
-use super::input::{Input, find, no_such, required};
+use super::input::{Input, find, required};
 use super::schema::{Area, Node, NodeType, Requirement};
-use crate::import::{ImportError, Result};
+use crate::import::Result;
+use crate::kit::DataError;
+use crate::kit::no_such;
 
 pub(super) type SiteId = usize;
 
@@ -60,13 +62,13 @@ impl<'a> Sites<'a> {
     }
 
     /// Turns a problem into an error at this site.
-    pub fn in_node(&self, site: SiteId) -> impl Fn(String) -> ImportError {
+    pub fn in_node(&self, site: SiteId) -> impl Fn(String) -> DataError {
         let Site { region, path, .. } = &self.all[site];
         move |problem| self.error(*region, path, problem)
     }
 
-    fn error(&self, region: usize, path: &str, problem: impl Display) -> ImportError {
-        ImportError::at(&self.input.regions[region].0, format_args!("node {path:?}"), problem)
+    fn error(&self, region: usize, path: &str, problem: impl Display) -> DataError {
+        DataError::at(&self.input.regions[region].0, format_args!("node {path:?}"), problem)
     }
 
     fn add_area(&mut self, region: usize, area: usize, prefix: &str, Area { nodes }: &'a Area) -> Result<()> {

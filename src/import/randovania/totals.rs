@@ -5,7 +5,7 @@
 
 use super::needs::{Game, Harm, Leaf, Needs};
 use super::rates::Hits;
-use crate::import::formula::Joint;
+use crate::kit::Joint;
 
 /// Limits on one requirement: the parts visited, and the choices between damaging alternatives in a row.
 const WORK: usize = 200_000;

@@ -1,7 +1,8 @@
 //! A tiny invented game in Randovania's format, which each test adds to.
 
 use rado::Memory;
-use rado::import::{ImportError, randovania};
+use rado::import::randovania;
+use rado::kit::DataError;
 use serde_json::{Value, json};
 
 use crate::support::Asker;
@@ -153,7 +154,7 @@ impl Game {
             .map(|(name, json)| (name, format!("{json:#}")))
     }
 
-    pub fn translate(&self) -> Result<String, ImportError> {
+    pub fn translate(&self) -> Result<String, DataError> {
         let files =
             self.files().into_iter().fold(Memory::new(), |files, (name, text)| files.with(name, text));
         randovania(&files, "isle".as_ref(), "setup.json".as_ref())

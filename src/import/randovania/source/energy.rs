@@ -6,7 +6,7 @@ use super::super::rates::{Hits, Ladder};
 use super::super::totals::Charge;
 use super::Source;
 use crate::import::Result;
-use crate::import::writer::{Writer, head, joined};
+use crate::kit::{Writer, head, joined};
 
 const PARTS_PER_TANK: i128 = 4;
 

@@ -6,7 +6,7 @@ use super::super::setup::{Confined, Pickup};
 use super::super::sites::Site;
 use super::Source;
 use crate::import::Result;
-use crate::import::writer::Writer;
+use crate::kit::Writer;
 
 impl Source<'_> {
     pub(super) fn write_fill(&self, out: &mut Writer) -> Result<()> {

@@ -4,7 +4,7 @@ use super::super::inventory::{Gated, Holding, Share, Sum};
 use super::fill::pickup_tag;
 use super::{Source, Text};
 use crate::import::Result;
-use crate::import::writer::{Writer, head, inline, joined};
+use crate::kit::{Writer, head, inline, joined};
 
 impl Source<'_> {
     pub(super) fn write_pickups(&self, out: &mut Writer) -> Result<()> {

@@ -6,7 +6,7 @@ use super::super::sites::{Site, SiteId};
 use super::super::steps::Link;
 use super::super::totals::Charge;
 use super::{Source, Text};
-use crate::import::writer::{Writer, head};
+use crate::kit::{Writer, head};
 
 impl Source<'_> {
     /// Each event is a rule over the sites that give it.

@@ -12,8 +12,8 @@ use super::sites::SiteId;
 use super::steps::Steps;
 use super::totals::Charge;
 use crate::import::Result;
-use crate::import::formula::Formula;
-use crate::import::writer::{Writer, head};
+use crate::kit::Formula;
+use crate::kit::{Writer, head};
 use energy::Supply;
 use symbols::Symbols;
 

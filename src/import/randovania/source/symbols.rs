@@ -5,7 +5,7 @@ use super::super::schema::ResourceKind;
 use super::super::sites::SiteId;
 use super::super::steps::Steps;
 use super::energy::Supply;
-use crate::import::names::{Scope, pascal_case, snake_case};
+use crate::kit::{Scope, pascal_case, snake_case};
 
 /// The spots inside nodes. No other place or value has these names.
 const SPOTS: [&str; 4] = ["Pickup", "Event", "Hint", "Unlock"];

@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Joint {
+pub(crate) enum Joint {
     And,
     Or,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Formula<L> {
+pub(crate) enum Formula<L> {
     Leaf(L),
     Group { joint: Joint, parts: Vec<Self>, comment: Option<Rc<str>> },
 }

@@ -6,14 +6,15 @@ use super::formula::{Formula, Joint};
 
 const WIDTH: usize = 110;
 
+/// Rado source in the making.
 #[derive(Default)]
-pub(super) struct Writer {
+pub struct Writer {
     text: String,
     depth: usize,
 }
 
 /// A declaration's name, with its display name if that says more.
-pub(super) fn head(name: &str, display: &str) -> String {
+pub fn head(name: &str, display: &str) -> String {
     if display == name || display.trim().is_empty() {
         return name.to_owned();
     }
@@ -21,16 +22,18 @@ pub(super) fn head(name: &str, display: &str) -> String {
 }
 
 /// The phrases, with `word` before all but the first, so that a line can break before it.
-pub(super) fn joined(word: &str, phrases: impl IntoIterator<Item = String>) -> impl Iterator<Item = String> {
+pub(crate) fn joined(word: &str, phrases: impl IntoIterator<Item = String>) -> impl Iterator<Item = String> {
     let phrases = phrases.into_iter().enumerate();
     phrases.map(move |(index, phrase)| if index == 0 { phrase } else { format!("{word} {phrase}") })
 }
 
 impl Writer {
+    /// The text.
     pub fn finish(self) -> String {
         self.text
     }
 
+    /// Adds a line of source as it is. Users' text goes through [`head`] or [`Self::comment`].
     pub fn line(&mut self, line: impl Display) {
         writeln!(self.text, "{:1$}{line}", "", 2 * self.depth).expect("a string takes any text");
     }
@@ -42,6 +45,7 @@ impl Writer {
         }
     }
 
+    /// Adds any text as a comment.
     pub fn comment(&mut self, text: &str) {
         let is_break = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
         for paragraph in text.split(is_break).filter(|paragraph| !paragraph.trim().is_empty()) {
@@ -49,6 +53,7 @@ impl Writer {
         }
     }
 
+    /// Starts a paragraph with a comment.
     pub fn section(&mut self, title: &str) {
         self.gap();
         self.comment(title);
@@ -66,6 +71,7 @@ impl Writer {
         self.line(line);
     }
 
+    /// Adds a declaration with its body in braces, or without them if the body is empty.
     pub fn block(&mut self, opening: impl Display, body: impl FnOnce(&mut Self)) {
         self.line(format_args!("{opening} {{"));
         let empty = self.text.len();
@@ -78,7 +84,7 @@ impl Writer {
     }
 
     /// A statement with a `needs`, which is left out if it always holds.
-    pub fn step(&mut self, statement: &str, needs: &Formula<String>) {
+    pub(crate) fn step(&mut self, statement: &str, needs: &Formula<String>) {
         if needs.truth() == Some(true) {
             return self.line(statement);
         }
@@ -86,7 +92,7 @@ impl Writer {
     }
 
     /// A statement that ends in a formula.
-    pub fn formula(&mut self, start: &str, formula: &Formula<String>) {
+    pub(crate) fn formula(&mut self, start: &str, formula: &Formula<String>) {
         self.operand(&format!("{start} "), formula, false);
     }
 
@@ -137,7 +143,7 @@ fn has_comment(formula: &Formula<String>) -> bool {
 }
 
 /// The formula on one line, without its comments.
-pub(super) fn inline(formula: &Formula<String>, is_nested: bool) -> String {
+pub(crate) fn inline(formula: &Formula<String>, is_nested: bool) -> String {
     match formula {
         Formula::Leaf(text) => text.clone(),
         Formula::Group { joint, parts, .. } if parts.is_empty() => (*joint == Joint::And).to_string(),

@@ -7,9 +7,11 @@ use rand::{Rng, SeedableRng};
 
 use crate::world::Range;
 
-pub(crate) struct Dice(Xoshiro256PlusPlus);
+/// A stream of choices that follows from a seed alone.
+pub struct Dice(Xoshiro256PlusPlus);
 
 impl Dice {
+    /// The stream of this seed.
     pub fn new(seed: u64) -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
@@ -26,20 +28,23 @@ impl Dice {
         }
     }
 
-    /// `count` is not zero.
+    /// Uniform in `0..count`, where `count` is not zero.
     #[inline]
     pub fn below(&mut self, count: usize) -> usize {
         self.up_to(count as u64 - 1) as usize
     }
 
+    /// Uniform in the range, both ends included.
     pub fn within(&mut self, range: Range) -> i64 {
         range.low.wrapping_add_unsigned(self.up_to(range.high.abs_diff(range.low)))
     }
 
+    /// True once in `count` times.
     pub fn one_in(&mut self, count: usize) -> bool {
         self.below(count) == 0
     }
 
+    /// One entry, unless there is none.
     pub fn pick<T: Copy>(&mut self, from: &[T]) -> Option<T> {
         (!from.is_empty()).then(|| from[self.below(from.len())])
     }
@@ -49,6 +54,7 @@ impl Dice {
         (!from.is_empty()).then(|| from.swap_remove(self.below(from.len())))
     }
 
+    /// Puts the entries in a uniformly drawn order.
     pub fn shuffle<T>(&mut self, entries: &mut [T]) {
         for last in (1..entries.len()).rev() {
             entries.swap(last, self.below(last + 1));

@@ -1,20 +1,23 @@
-//! Identifiers made from any text.
+//! Identifiers made from any text, and names that are not found.
 
 use rustc_hash::FxHashSet;
 
+use crate::suggest;
 use crate::syntax::is_name;
 
 /// Characters that an identifier keeps, which leaves room for a suffix within the limit on names.
 const LONGEST: usize = 56;
 
 /// The identifiers of one scope.
-pub(super) struct Scope(FxHashSet<String>);
+pub struct Scope(FxHashSet<String>);
 
 impl Scope {
+    /// A scope in which only these names are taken.
     pub fn without(reserved: &[&str]) -> Self {
         Self(reserved.iter().map(|&name| name.to_owned()).collect())
     }
 
+    /// Whether the name is taken.
     pub fn has(&self, name: &str) -> bool {
         self.0.contains(name)
     }
@@ -32,8 +35,20 @@ impl Scope {
     }
 }
 
+/// Says that no `noun` has this name, and suggests the nearest that one has.
+pub fn no_such<'a, S: AsRef<str> + ?Sized + 'a>(
+    noun: &str,
+    name: &str,
+    known: impl IntoIterator<Item = &'a S>,
+) -> String {
+    match suggest(name, known.into_iter().map(AsRef::as_ref)) {
+        Some(near) => format!("there is no {noun} {name:?}; did you mean {near:?}?"),
+        None => format!("there is no {noun} {name:?}"),
+    }
+}
+
 /// `Missile+ Tank` as `MissilePlusTank`.
-pub(super) fn pascal_case(text: &str) -> String {
+pub fn pascal_case(text: &str) -> String {
     identifier(text, "", |word| {
         let mut letters = word.chars();
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
@@ -41,7 +56,7 @@ pub(super) fn pascal_case(text: &str) -> String {
 }
 
 /// `Shoot Ice Beam` as `shoot_ice_beam`.
-pub(super) fn snake_case(text: &str) -> String {
+pub fn snake_case(text: &str) -> String {
     identifier(text, "_", str::to_lowercase)
 }
 
