@@ -1,0 +1,72 @@
+//! What the example programs share: how they end, how they print, and how they load the logic that they write.
+
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+use rado::kit::DataError;
+use rado::{AskError, Game, LoadError, Logic, Unknown};
+
+/// Why a program stops early. The exit codes are those of `rado`.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Failure {
+    /// What was asked for is proved impossible.
+    #[error("{0}")]
+    No(String),
+    #[error("error: {0}")]
+    BadInput(String),
+    #[error("unknown: {0}")]
+    Unknown(#[from] Unknown),
+    /// Nobody reads the output any more, which is no error.
+    #[error("standard output is closed")]
+    ReaderLeft,
+}
+
+impl From<DataError> for Failure {
+    fn from(error: DataError) -> Self {
+        Self::BadInput(error.to_string())
+    }
+}
+
+impl From<LoadError> for Failure {
+    fn from(error: LoadError) -> Self {
+        Self::BadInput(format!("Rado refuses the generated logic\n{}", error.to_string().trim_end()))
+    }
+}
+
+impl From<AskError> for Failure {
+    fn from(error: AskError) -> Self {
+        match error {
+            AskError::Unknown(why) => Self::Unknown(why),
+            AskError::Refused(message) => Self::BadInput(message),
+        }
+    }
+}
+
+/// The exit code for `main` to return, after any failure is told on standard error.
+pub fn finish(outcome: Result<(), Failure>) -> ExitCode {
+    let Err(failure) = outcome else { return ExitCode::SUCCESS };
+    let code = match failure {
+        Failure::ReaderLeft => return ExitCode::SUCCESS,
+        Failure::No(_) => 1,
+        Failure::BadInput(_) => 2,
+        Failure::Unknown(_) => 3,
+    };
+    // There is nowhere left to report a failure.
+    let _ = writeln!(io::stderr(), "{failure}");
+    ExitCode::from(code)
+}
+
+/// Writes to standard output, and flushes. Colours are dropped unless it is a terminal.
+pub fn print(text: &str) -> Result<(), Failure> {
+    let mut stdout = anstream::stdout().lock();
+    stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_err(|error| match error.kind() {
+        ErrorKind::BrokenPipe => Failure::ReaderLeft,
+        _ => Failure::BadInput(format!("standard output: {error}")),
+    })
+}
+
+/// The game that `source` describes, under its default settings. Errors call the source `name`.
+pub fn load_game(name: &str, source: &str) -> Result<Game, LoadError> {
+    let logic = Logic::from_text(name, source)?;
+    Ok(Game::new(logic.configure(&logic.choose(&[], &[])?)?))
+}
