@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
+use crate::syntax::json::{DistinctKeys, explain};
 use crate::syntax::limits;
 use crate::{Files, decode_text};
 
@@ -45,9 +46,40 @@ pub fn read_json<T: DeserializeOwned>(files: &dyn Files, file: &Path) -> Result<
     parse_json(file, &read_text(files, file)?)
 }
 
-/// The value in `text`, which errors say came from `file`.
+/// The value in `text`, which errors say came from `file`. An error has the line, the column and the path of
+/// the field. A key that is given twice is an error, and so is a misspelt field of a type that has
+/// `#[serde(deny_unknown_fields)]`.
+///
+/// ```
+/// #[derive(Debug, serde::Deserialize)]
+/// #[serde(deny_unknown_fields)]
+/// struct Room {
+///     chests: u32,
+/// }
+///
+/// let rooms = rado::kit::parse_json::<Vec<Room>>("rooms.json".as_ref(), r#"[{"chest": 2}]"#);
+/// assert_eq!(
+///     rooms.unwrap_err().to_string(),
+///     "rooms.json: line 1, column 9: [0].chest: there is no field `chest`; did you mean `chests`?"
+/// );
+/// ```
 pub fn parse_json<T: DeserializeOwned>(file: &Path, text: &str) -> Result<T, DataError> {
-    serde_json::from_str(text).map_err(|error| DataError::new(file, error))
+    let text = text.trim_start_matches('\u{feff}');
+    deserialize::<DistinctKeys>(file, text)?;
+    deserialize(file, text)
+}
+
+fn deserialize<T: DeserializeOwned>(file: &Path, text: &str) -> Result<T, DataError> {
+    serde_json::from_str(text).map_err(|error| {
+        let (place, problem) = explain(text, &error);
+        // Tracking the path is slow, so only a text that has failed is read that way.
+        match serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(text)) {
+            Err(again) if error.is_data() && again.path().iter().len() > 0 => {
+                DataError::at(file, format_args!("{place}: {}", again.path()), problem)
+            }
+            _ => DataError::at(file, place, problem),
+        }
+    })
 }
 
 /// Replaces a file in one step, so that a failure leaves it as it was.

@@ -10,6 +10,7 @@ use serde_json::value::RawValue;
 use super::error::{Result, excerpt, invalid};
 use super::{Named, QueryError};
 use crate::suggest;
+use crate::syntax::json::explain;
 
 /// The fields of an object. One that is given twice, or that nobody asks for, is an error.
 pub(super) struct Fields<'a> {
@@ -23,7 +24,10 @@ impl<'a> Fields<'a> {
         let text = text.trim_start_matches('\u{feff}');
         match serde_json::from_str(text) {
             Ok(object) => Self::of(object, what),
-            Err(error) => invalid!("{what} is not JSON: {error}{}", likely_slip(text, &error)),
+            Err(error) => {
+                let (place, problem) = explain(text, &error);
+                invalid!("{what} is not JSON: {place}: {problem}")
+            }
         }
     }
 
@@ -76,21 +80,6 @@ impl<'a> Fields<'a> {
             Some((key, _)) => Err(QueryError::no_such("field", key, self.known.into_iter())),
             None => Ok(()),
         }
-    }
-}
-
-/// A hint at the cause of a syntax error, where the parser's own words hide it.
-fn likely_slip(text: &str, error: &serde_json::Error) -> &'static str {
-    let lines_before: usize =
-        text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-    let (before, after) =
-        text.split_at(text.floor_char_boundary(lines_before + error.column().saturating_sub(1)));
-    if after.starts_with(['}', ']']) && before.trim_end().ends_with(',') {
-        "; remove the trailing comma"
-    } else if after.starts_with(['“', '”', '‘', '’']) {
-        "; replace the curly quotes with `\"`"
-    } else {
-        ""
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod ast;
 mod diagnostic;
+pub(crate) mod json;
 pub(crate) mod limits;
 mod parse;
 mod source;

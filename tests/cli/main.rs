@@ -4,6 +4,7 @@
 
 mod authors;
 mod commands;
+mod data;
 mod docs;
 mod expectations;
 mod explanations;

@@ -1,13 +1,19 @@
 //! The setup file: all that a preset adds to the database. `docs/randovania.md` describes each field.
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::schema::{Category, Requirement, Table};
 
 pub(super) const FORMAT: u64 = 1;
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Setup {
+    #[serde(rename = "format")]
+    _format: IgnoredAny,
+    #[serde(rename = "origin", default)]
+    _origin: IgnoredAny,
     pub layers: Vec<String>,
     pub start: String,
     pub victory: Requirement,
@@ -34,6 +40,7 @@ pub(super) struct Held {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Energy {
     pub base: u32,
     pub per_tank: u32,
@@ -43,6 +50,7 @@ pub(super) struct Energy {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Damage {
     pub strictness: f64,
     pub base: Vec<BaseRow>,
@@ -50,12 +58,14 @@ pub(super) struct Damage {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct BaseRow {
     pub items: Vec<String>,
     pub multiplier: f64,
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Reduction {
     pub item: Option<String>,
     pub quantity: u32,
@@ -63,6 +73,7 @@ pub(super) struct Reduction {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct WeaknessName {
     #[serde(rename = "type")]
     pub dock_type: String,
@@ -70,6 +81,7 @@ pub(super) struct WeaknessName {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Pickup {
     pub copies: u32,
     pub progression: bool,
@@ -81,6 +93,7 @@ pub(super) struct Pickup {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct PickupLock {
     pub key: String,
     pub item: String,
@@ -98,6 +111,7 @@ pub(super) struct Fill {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Confined {
     pub pickups: Table<u32>,
     pub locations: Vec<String>,

@@ -29,9 +29,9 @@ fn malformed_json_is_located() {
     let deep = r#"{"type":"and","data":{"items":["#.repeat(10_000);
     let deep = format!(r#"{{"areas":{{"Bay":{{"nodes":{{"A":{{"connections":{{"B":{deep}"#);
     for (text, expected) in [
-        ("{\n\"name\": Isle}", "expected value at line 2 column 9"),
-        ("{\"name\": \"Isle\"\n}", "missing field `areas` at line 2 column 1"),
-        (&deep, "recursion limit exceeded at line 1"),
+        ("{\n\"name\": Isle}", "line 2, column 9: expected value"),
+        ("{\"name\": \"Isle\"\n}", "line 2, column 1: missing field `areas`"),
+        (&deep, "line 1, column 1312: it nests more than 127 deep"),
     ] {
         let files =
             game.files().into_iter().fold(Memory::new(), |files, (name, text)| files.with(name, text));
@@ -104,6 +104,14 @@ fn broken_references_in_the_setup_are_located() {
         |game| _ = game.add("Gate", "configurable_node"),
         "setup.json: configurable_nodes: \"Isle/Bay/Gate\": it is missing",
     );
+}
+
+#[test]
+fn a_misspelt_field_of_the_setup_is_not_ignored() {
+    let mut game = Game::new(&[]);
+    game.setup["energy"]["tanks"] = json!("Tank");
+    let error = game.translate().unwrap_err().message;
+    assert!(error.ends_with("energy.tanks: there is no field `tanks`; did you mean `tank`?"), "{error}");
 }
 
 #[test]
