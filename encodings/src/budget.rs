@@ -40,6 +40,12 @@ impl Budget {
         Self { deadline, cancelled: Arc::clone(&self.cancelled) }
     }
 
+    /// A budget with the same switch, which also runs out `time` from now.
+    pub fn at_most(&self, time: Duration) -> Self {
+        let deadline = self.deadline.into_iter().chain(Instant::now().checked_add(time)).min();
+        Self { deadline, cancelled: Arc::clone(&self.cancelled) }
+    }
+
     /// Stops the work that runs under this budget or a clone of it, from any thread.
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);

@@ -115,12 +115,14 @@ pub enum Command {
         #[command(flatten)]
         given: Given,
     },
+    /// List the shipped logics, which every command takes by name
+    Logics,
     /// Translate another randomizer's logic
     #[command(subcommand)]
     Import(super::import::Import),
     /// Answer JSON requests, one per line of standard input
     Query {
-        /// The logic's files, in load order
+        /// The logic's files or a shipped logic's name, in load order
         #[arg(required = true)]
         logic: Vec<PathBuf>,
     },
@@ -129,7 +131,7 @@ pub enum Command {
 impl Command {
     pub fn wants_json(&self) -> bool {
         match self {
-            Self::Import(_) | Self::Query { .. } => false,
+            Self::Import(_) | Self::Logics | Self::Query { .. } => false,
             Self::Explain(command) => command.about().common.json,
             Self::Stats(command) => command.common.json,
             Self::Test(command) => command.common.json,
@@ -154,7 +156,7 @@ pub fn placement_given() -> ArgGroup {
 
 #[derive(Args)]
 pub struct Common {
-    /// The logic's files, in load order
+    /// The logic's files or a shipped logic's name, in load order
     #[arg(required = true)]
     pub logic: Vec<PathBuf>,
     /// Apply a preset (repeatable, in order)

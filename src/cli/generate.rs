@@ -16,8 +16,6 @@ use super::render;
 
 /// Results wait in memory for the rest of their batch, so that they are printed in order.
 const BATCH_PER_THREAD: u64 = 32;
-/// What the main thread usually has, so that a seed that works alone works in a run.
-const STACK_BYTES: usize = 8 << 20;
 
 struct Job<'a> {
     session: &'a Session,
@@ -80,7 +78,7 @@ impl Job<'_> {
             fs::create_dir_all(folder).map_err(|error| about(folder, error))?;
         }
         let threads = self.run.threads.map_or(0, NonZeroUsize::get);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(rado::STACK_BYTES).build();
         let pool = pool.map_err(|error| about("--threads", error))?;
         let bar = ProgressBar::new(count).with_finish(indicatif::ProgressFinish::AndClear);
         let generate = |index| {

@@ -8,6 +8,7 @@ mod generate;
 mod graph;
 mod import;
 mod input;
+mod logics;
 mod outcome;
 mod output;
 mod serve;
@@ -39,6 +40,7 @@ pub fn run() -> Exit {
 fn execute(command: Command) -> Result<Exit> {
     match command {
         Command::Query { logic } => serve::run(input::load(&logic)?),
+        Command::Logics => logics::run(),
         Command::Import(source) => import::run(source),
         Command::Check { common, checking } => check::run(&common, &checking),
         Command::Diff(comparing) => diff::run(&comparing),

@@ -6,6 +6,8 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::RwLock;
 
+use rado::{Disk, Files, Shipped};
+
 use super::outcome::{Result, about};
 
 /// Whether anyone still reads standard output.
@@ -47,7 +49,8 @@ impl Saver {
             std::process::exit(130);
         })
         .map_err(|error| about("Ctrl-C", error))?;
-        Ok(Self { logic: logic.iter().filter_map(|file| file.canonicalize().ok()).collect() })
+        let files = logic.iter().flat_map(|name| Shipped(Disk).find(name)?.canonicalize());
+        Ok(Self { logic: files.collect() })
     }
 
     pub fn save(&self, path: &Path, text: &str) -> Result<()> {

@@ -1,9 +1,10 @@
 //! `rado test`: checks the expectations that are kept beside a logic.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use rado::query::{Expectations, Query};
+use rado::query::{Expectations, Query, Request};
+use rado::{Disk, Files, Shipped, decode_text};
 
 use super::arguments::{Common, Given};
 use super::outcome::{Exit, Result, about};
@@ -22,9 +23,20 @@ pub struct Testing {
 
 pub fn run(Testing { expect, common, given }: Testing) -> Result<Exit> {
     let (session, mut request) = prepare(&common, &given, Query::List)?;
-    let beside = || common.logic.last().expect("a logic has a file").with_extension("expect");
-    let path = expect.unwrap_or_else(beside);
-    let text = input::read_text(&path).map_err(|error| about(&path, error))?;
+    let (path, text) = match expect {
+        Some(path) => (path.clone(), input::read_text(&path).map_err(|error| about(&path, error))?),
+        None => beside(common.logic.last().expect("a logic has a file"))?,
+    };
     request.query = Query::Test(Expectations::parse(&path.to_string_lossy(), &text)?);
     show(&session.ask(&request)?, &common, false)
+}
+
+/// The path and text of the expectations that are kept with a logic, which may be a shipped one.
+fn beside(logic: &Path) -> Result<(PathBuf, String)> {
+    let files = Shipped(Disk);
+    let path = files.find(logic).map_err(|error| about(logic, error))?.with_extension("expect");
+    let bytes = files.read(&path).map_err(|error| about(&path, error))?;
+    Request::check_length(bytes.len(), "the file")?;
+    let text = decode_text(&bytes).map_err(|error| about(&path, error))?;
+    Ok((path, text))
 }

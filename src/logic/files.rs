@@ -16,9 +16,14 @@ pub trait Files: Send + Sync {
     fn identify(&self, path: &Path) -> io::Result<PathBuf> {
         Ok(tidy(path))
     }
+
+    /// The path of the logic that a caller calls `name`. By default, the name itself. Includes are not looked up.
+    fn find(&self, name: &Path) -> io::Result<PathBuf> {
+        Ok(name.to_owned())
+    }
 }
 
-fn tidy(path: &Path) -> PathBuf {
+pub(super) fn tidy(path: &Path) -> PathBuf {
     let mut tidied = PathBuf::new();
     for part in path.components() {
         match (part, tidied.components().next_back()) {
@@ -39,8 +44,11 @@ impl Files for Disk {
         // Opening a pipe would wait for a writer.
         let metadata = std::fs::metadata(path)?;
         if !metadata.is_file() {
-            let what = if metadata.is_dir() { "a folder" } else { "a device or a pipe" };
-            return Err(io::Error::new(ErrorKind::InvalidInput, format!("it is {what}, not a file")));
+            let (kind, what) = match metadata.is_dir() {
+                true => (ErrorKind::IsADirectory, "a folder"),
+                false => (ErrorKind::InvalidInput, "a device or a pipe"),
+            };
+            return Err(io::Error::new(kind, format!("it is {what}, not a file")));
         }
         // One byte past the limit is enough for the loader to refuse the file.
         let most = limits::FILE_SIZE as u64 + 1;

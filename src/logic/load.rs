@@ -67,8 +67,9 @@ impl<'a> Loader<'a> {
         Self { files, library, problems, done: FxHashMap::default(), chain: Vec::new() }
     }
 
-    pub fn add_file(&mut self, path: &Path) {
-        if let Ok(loaded) = self.load(path, None) {
+    pub fn add_file(&mut self, name: &Path) {
+        let path = self.files.find(name).map_err(|error| self.unreadable(name, None, &error));
+        if let Ok(loaded) = path.and_then(|path| self.load(&path, None)) {
             self.library.roots.push(loaded.file);
             self.library.digest.add(&loaded.digest.0.to_le_bytes());
         }

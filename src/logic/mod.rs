@@ -7,6 +7,7 @@ mod files;
 mod load;
 pub(crate) mod program;
 mod settings;
+mod shipped;
 pub(crate) mod term;
 mod walk;
 
@@ -17,6 +18,7 @@ pub use files::{Disk, Files, Folder, Memory};
 use load::{Library, Loader};
 use program::Program;
 pub use settings::{Preset, Setting, Settings};
+pub use shipped::{Shipped, ShippedLogic};
 
 use crate::syntax::{LoadError, Problems, Sources};
 
@@ -49,9 +51,9 @@ pub struct Logic {
 }
 
 impl Logic {
-    /// Loads files from disk, in this order.
+    /// Loads files from disk, or [shipped](Shipped) logics by name, in this order.
     pub fn load<P: AsRef<Path>>(paths: &[P]) -> Result<Self, LoadError> {
-        Self::load_from(&Disk, paths)
+        Self::load_from(&Shipped(Disk), paths)
     }
 
     /// Loads these of `files`, in this order.

@@ -69,12 +69,17 @@ impl Session {
 
     /// Answers one JSON request with one line of JSON, which has `error` or `unknown` if there is no answer.
     pub fn ask_json(&self, request: &str) -> String {
+        self.ask_json_within(request, &Budget::default())
+    }
+
+    /// The same, within both the request's `budget_ms` and `budget`, which another thread can cancel.
+    pub fn ask_json_within(&self, request: &str, budget: &Budget) -> String {
         let request = match Request::from_json(request) {
             Ok(request) => request,
             Err(error) => return error.to_json(Duration::ZERO),
         };
         let began = Instant::now();
-        match self.ask(&request) {
+        match self.ask_within(&request, budget.at_most(Duration::from_millis(request.budget_ms))) {
             Ok(reply) => reply.to_json(),
             Err(error) => error.to_json(began.elapsed()),
         }

@@ -10,9 +10,6 @@ use rayon::prelude::*;
 use crate::world::{ItemId, Placement, SpotId, World};
 use crate::{AskError, Fairness, Game, Generated, Options, Sampling};
 
-/// What the main thread usually has, so that a seed that works alone works among many.
-const STACK_BYTES: usize = 8 << 20;
-
 /// Counts over a run of seeds. Locations that the logic fixes are left out.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Stats {
@@ -82,7 +79,7 @@ impl Game {
             return Ok(None);
         }
         let add_rest = || (1..count).into_par_iter().try_for_each(|index| add(index).map(drop));
-        match rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build() {
+        match rayon::ThreadPoolBuilder::new().stack_size(crate::STACK_BYTES).build() {
             Ok(pool) => pool.install(add_rest)?,
             // WebAssembly has no threads.
             Err(_) => add_rest()?,

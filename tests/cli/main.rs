@@ -17,5 +17,6 @@ mod replies;
 mod requests;
 mod seeds;
 mod serving;
+mod shipped;
 mod support;
 mod tricks;

@@ -1,6 +1,8 @@
 //! One thread for the whole process that interrupts z3 when a budget is spent.
 
-use std::sync::{Condvar, Mutex, MutexGuard, Once, PoisonError};
+use std::process;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
 
@@ -35,8 +37,11 @@ impl Drop for Guard {
 
 /// Runs `job`, and interrupts this thread's z3 context for as long as `budget` is spent.
 pub(super) fn watched<T>(budget: &Budget, job: impl FnOnce() -> T) -> T {
-    static START: Once = Once::new();
-    START.call_once(|| drop(thread::spawn(patrol)));
+    // A forked child, as of Python's `multiprocessing`, inherits no threads and needs a patrol of its own.
+    static PATROLLED_PROCESS: AtomicU32 = AtomicU32::new(0);
+    if PATROLLED_PROCESS.swap(process::id(), Ordering::Relaxed) != process::id() {
+        thread::spawn(patrol);
+    }
 
     let context = Context::thread_local();
     // SAFETY: the handle is only used under the lock, and the guard removes it before `context` is dropped.
