@@ -65,6 +65,12 @@ pub fn print(text: &str) -> Result<(), Failure> {
     })
 }
 
+/// One line of a user's text, without the control characters by which it could drive the terminal.
+#[allow(dead_code, reason = "not every example needs it")]
+pub fn printable(line: &str) -> String {
+    line.replace(char::is_control, " ")
+}
+
 /// The game that `source` describes, under its default settings. Errors call the source `name`.
 pub fn load_game(name: &str, source: &str) -> Result<Game, LoadError> {
     let logic = Logic::from_text(name, source)?;
