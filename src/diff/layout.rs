@@ -44,8 +44,8 @@ pub(super) fn common<'a>(joint: &'a Joint<'a>, budget: &Budget) -> Result<Common
                 encoding.read_layout(&model, &mut layout);
                 let departures = layout.choices(old.world()).into_iter().map(|choice| match choice {
                     Choice::Random(random, value) => !encoding.formula.is(encoding.randoms[random], value),
-                    Choice::Join(shuffle, left, right) => {
-                        !encoding.joins[shuffle][left as usize][right as usize]
+                    Choice::Join(join) => {
+                        !encoding.joins[join.shuffle][join.left as usize][join.right as usize]
                     }
                 });
                 let departures: Vec<_> = departures.collect();

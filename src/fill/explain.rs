@@ -54,6 +54,12 @@ pub(crate) fn explain(board: &Board, given: &Placement, means: &mut Means) -> Re
     let conflicting = shrink(&mut Vec::new(), &demands, &mut |demands| {
         let (rules, placement) = only(world, given, demands);
         Problem::new(board, &rules, &placement).map_or(Ok(true), |problem| Ok(!is_possible(&problem, means)?))
+    });
+    let conflicting = conflicting.map_err(|unknown| match unknown {
+        Unknown::Cancelled => unknown,
+        _ => Unknown::GaveUp(format!(
+            "no valid placement exists, but no minimal conflict was found: {unknown}"
+        )),
     })?;
     let (rules, given) = only(world, given, &conflicting);
     Ok(Conflict {
@@ -83,7 +89,7 @@ fn reason(world: &World, demand: Demand) -> Reason {
         Demand::Goal => return statement(world.goal_span, "the goal must be within reach"),
         Demand::Content(spot) => return Reason::Content(spot),
         Demand::Layout(Choice::Random(random, _)) => return Reason::Random(random),
-        Demand::Layout(Choice::Join(shuffle, left, _)) => return Reason::Join(shuffle, left),
+        Demand::Layout(Choice::Join(join)) => return Reason::Join(join.shuffle, join.left),
         Demand::Constraint(index) => &world.constraints[index],
     };
     let message = match constraint.kind {

@@ -10,7 +10,7 @@ use encodings::{Budget, Unknown};
 use fixedbitset::FixedBitSet;
 
 use super::Seed;
-use crate::play::{Closure, Effort, Gate, Play, Undecided};
+use crate::play::{Closure, Effort, Gate, Join, Play, Undecided};
 use crate::solve::{Dice, Judgement, Problem, judge};
 use crate::world::{Content, NodeId, Placement, ShuffleId, SpotId};
 
@@ -28,7 +28,7 @@ const PATIENCE: usize = 24;
 #[derive(Clone, Copy)]
 enum Remedy {
     Item(SpotId),
-    Join(ShuffleId, u32, u32),
+    Join(Join),
 }
 
 /// A repair, with enough to take it back.
@@ -244,15 +244,15 @@ impl<'f, 'a> Filler<'f, 'a> {
                         .item()
                         .into_iter()
                         .for_each(|item| self.closure.gain(item, 1)),
-                    Remedy::Join(shuffle, left, right) => {
+                    Remedy::Join(join @ Join { shuffle, left, right }) => {
                         // The right end would lose its partner, which must not count as a gain.
                         let joins = &self.placement.joins[shuffle];
                         if let Some(other) = joins.iter().position(|&joined| joined == Some(right))
                             && other != left as usize
                         {
-                            self.closure.block_join(shuffle, other as u32, right);
+                            self.closure.block_join(Join { left: other as u32, ..join });
                         }
-                        self.closure.join(shuffle, left, right);
+                        self.closure.join(join);
                     }
                 }
                 let helps = self.closure.run_until(&self.placement.contents, |gate| self.openings[gate] > 0)
@@ -289,7 +289,7 @@ impl<'f, 'a> Filler<'f, 'a> {
                 .iter()
                 .all(|&node| closure.reaches_node(node))
         };
-        rights.filter(is_new).map(|right| Remedy::Join(shuffle, left, right)).collect()
+        rights.filter(is_new).map(|right| Remedy::Join(Join { shuffle, left, right })).collect()
     }
 
     /// Brings the remedy within reach, unless there is no slot for it or that breaks a `require`.
@@ -301,7 +301,7 @@ impl<'f, 'a> Filler<'f, 'a> {
                 self.placement.contents.swap(from.index(), to.index());
                 Change::Trade(from, to)
             }
-            Remedy::Join(shuffle, left, right) => {
+            Remedy::Join(Join { shuffle, left, right }) => {
                 let old = self.placement.joins[shuffle][left as usize]?;
                 problem
                     .rejoin(&mut self.placement, shuffle, left, right)

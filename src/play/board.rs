@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use super::circuit::Circuit;
+use super::ends::Ends;
 use super::hazards::Hazards;
 use super::homeward::Homeward;
 use super::keys::Rings;
@@ -26,6 +27,7 @@ pub(crate) struct Board {
     pub homeward: Option<Homeward>,
     rings: OnceLock<Rings>,
     index: OnceLock<Index>,
+    ends: OnceLock<Ends>,
 }
 
 impl Board {
@@ -54,6 +56,7 @@ impl Board {
             homeward,
             rings: OnceLock::new(),
             index: OnceLock::new(),
+            ends: OnceLock::new(),
         }
     }
 
@@ -74,6 +77,10 @@ impl Board {
 
     pub fn rings(&self) -> &Rings {
         self.rings.get_or_init(|| Rings::new(self))
+    }
+
+    pub fn ends(&self) -> &Ends {
+        self.ends.get_or_init(|| Ends::new(&self.world))
     }
 
     pub fn index(&self) -> &Index {

@@ -198,7 +198,8 @@ impl Cuts<'_> {
         for (state, detour) in self.drained(state) {
             let mut hunt = Hunt::new(board, self.placement, &FRESH, self.effort).starting_from(state);
             if !hunt.can(&Quest::of(world, Target::Goal))? {
-                return Ok(Some(Trap { constraint, play: [play, detour].concat(), reached: hunt.furthest }));
+                let play = [play, detour].concat();
+                return Ok(Some(Trap { constraint, play, reached: hunt.furthest, grounds: None }));
             }
         }
         Ok(None)

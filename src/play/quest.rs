@@ -86,6 +86,15 @@ pub(crate) struct Trap {
     pub play: Play,
     /// The spots collected in that play or within reach after it.
     pub reached: FixedBitSet,
+    pub grounds: Option<Grounds>,
+}
+
+/// What a trap rests on. No placement is valid that has the same contents in these spots, the same randoms, and the
+/// same joins at these nodes.
+pub(crate) struct Grounds {
+    pub spots: FixedBitSet,
+    /// `None` for all that can be reached.
+    pub nodes: Option<FixedBitSet>,
 }
 
 /// What can be collected and what can be seen, each in some play.

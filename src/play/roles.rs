@@ -68,6 +68,8 @@ pub(crate) struct Roles {
     pub mapped: Vec<Option<Mapped>>,
     /// The number of combinations of mapped values.
     pub modes: usize,
+    /// The variables whose values make no difference to any play.
+    pub idle: Vec<VariableId>,
     pub resources: Vec<ResourceRole>,
     /// By lane.
     pub walked: Vec<ResourceId>,
@@ -130,7 +132,7 @@ impl Roles {
                     Mapped { variable, low: range.low, size, stride, worse }
                 })
             });
-        Self { mapped: mapped.collect(), modes, resources, walked }
+        Self { mapped: mapped.collect(), modes, idle: idle_variables(world, conditions), resources, walked }
     }
 
     pub fn mode_of(&self, variables: &[i64]) -> usize {
@@ -158,6 +160,29 @@ impl Roles {
             Effect::Refill(resource, _) => self.resources[resource].is_intricate(),
         }
     }
+}
+
+fn idle_variables(world: &World, conditions: &Reads) -> Vec<VariableId> {
+    let mut idle: Vec<VariableId> = VariableId::all(world.variables.len()).collect();
+    idle.retain(|&variable| conditions.lean(Leaf::Variable(variable)).is_none());
+    while !idle.is_empty() {
+        // A `set` that may leave its range decides whether its step can be taken.
+        let matters = |effect: &Effect| match *effect {
+            Effect::Set(variable, value) => {
+                let range = world.variables[variable].domain.range();
+                !idle.contains(&variable) || world.exprs.range(value).hull(range) != range
+            }
+            Effect::Refill(..) => true,
+        };
+        let operands = world.effects().map(|(_, effect)| effect).filter(matters).filter_map(Effect::operand);
+        let limits = world.resources.iter().flat_map(|resource| [resource.floor, resource.capacity]);
+        let (read, before) = (Reads::of(&world.exprs, operands.chain(limits)), idle.len());
+        idle.retain(|&variable| read.lean(Leaf::Variable(variable)).is_none());
+        if idle.len() == before {
+            break;
+        }
+    }
+    idle
 }
 
 /// By variable. What is set in a mapped one follows from the place and from what cannot change in that step.

@@ -1,18 +1,21 @@
 //! Looks for a softlock in any world, by listing every state that a player can get into.
 //!
-//! A careless player may leave anything behind, so none of the search's shortcuts apply. Only steps that
-//! change nothing that is ever read are left out.
+//! A careless player may leave anything behind, so none of the search's shortcuts apply. Only steps, variables
+//! and resources that change nothing that is ever read are left out.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use encodings::Unknown;
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::board::Board;
 use super::effort::Effort;
 use super::lists::Lists;
-use super::quest::{Guarantees, Trap};
+use super::quest::{Grounds, Guarantees, Trap};
 use super::referee::{FRESH, Progress, Referee, State, Turn};
+use super::roles::ResourceRole;
 use crate::world::{Placement, Purse, StepId, StepKind};
 
 pub(super) struct Graph {
@@ -31,7 +34,8 @@ pub(crate) fn find_trap(
     let referee = Referee { world: &board.world, placement };
     let Graph { states, moves, won } = explore(board, referee, &FRESH, true, effort)?;
     let into = Lists::group(states.len(), moves.iter().enumerate().map(|(index, next)| (next.1, index)));
-    let winnable = flood(states.len(), won, |state| into.get(state).iter().map(|&index| moves[index].0));
+    let to_win = flood(states.len(), won, |state| into.get(state).iter().map(|&index| moves[index].0));
+    let winnable: Vec<bool> = to_win.iter().map(Option::is_some).collect();
 
     let broken_by = |turn: &Turn| {
         let item = referee.content(turn.step).item();
@@ -47,19 +51,23 @@ pub(crate) fn find_trap(
         let (constraint, _) = guarantees.at.iter().find(|(_, nodes)| nodes[states[state].node.index()])?;
         Some((*constraint, state, None, state))
     });
-    let Some((constraint, mut state, last, end)) = by_step.or(by_place) else { return Ok(None) };
+    let Some((constraint, before, last, end)) = by_step.or(by_place) else { return Ok(None) };
 
-    let mut play: Vec<Turn> = last.into_iter().cloned().collect();
+    let (mut play, mut state): (Vec<Turn>, _) = (last.into_iter().cloned().collect(), before);
+    let mut nodes = FixedBitSet::with_capacity(board.world.nodes.len());
+    nodes.insert(states[before].node.index());
     while state != 0 {
         let (from, _, turn) = &moves[into.get(state)[0]];
         play.push(turn.clone());
         state = *from;
+        nodes.insert(states[state].node.index());
     }
     play.reverse();
     let out = Lists::group(states.len(), moves.iter().map(|next| (next.0, next.1)));
     let after = flood(states.len(), vec![end], |state| out.get(state).iter().copied());
     let mut reached = board.world.no_spots();
-    for state in states.iter().zip(after).filter_map(|(state, follows)| follows.then_some(state)) {
+    for state in states.iter().zip(after).filter_map(|(state, follows)| follows.and(Some(state))) {
+        nodes.insert(state.node.index());
         for spot in (0..reached.len()).filter(|&spot| !reached[spot]).collect::<Vec<_>>() {
             reached.set(
                 spot,
@@ -68,7 +76,15 @@ pub(crate) fn find_trap(
         }
         effort.budget.check()?;
     }
-    Ok(Some(Trap { constraint, play, reached }))
+    // A step is fatal only if the game could still be won before it.
+    let mut spots = reached.clone();
+    let win =
+        std::iter::successors(last.and(Some(before)), |&state| to_win[state].filter(|&next| next != state));
+    for state in win.map(|state| &states[state]) {
+        nodes.insert(state.node.index());
+        spots.extend(state.marks.ones().take_while(|&fact| fact < reached.len()));
+    }
+    Ok(Some(Trap { constraint, play, reached, grounds: Some(Grounds { spots, nodes: Some(nodes) }) }))
 }
 
 pub(super) fn explore(
@@ -96,11 +112,11 @@ pub(super) fn explore(
         steps.flat_map(|id| world.steps[id].at.iter().map(move |at| (at.index(), id))),
     );
 
-    let first = Rc::new(referee.start(progress));
+    let (first, idle) = (Rc::new(referee.start(progress)), &board.map.roles.idle);
     let bytes_each =
         256 + 8 * (first.held.len() + first.levels.len() + first.variables.len()) + first.marks.len() / 8;
     let mut known = FxHashMap::from_iter([(Rc::clone(&first), 0)]);
-    let mut graph = Graph { states: vec![first], moves: Vec::new(), won: Vec::new() };
+    let mut graph = Graph { states: vec![Rc::clone(&first)], moves: Vec::new(), won: Vec::new() };
     let mut from = 0;
     while let Some(state) = graph.states.get(from).cloned() {
         effort.check(from, graph.states.len() * bytes_each + graph.moves.len() * 80)?;
@@ -111,6 +127,12 @@ pub(super) fn explore(
                 let mut next = State::clone(&state);
                 if !referee.apply(&mut next, step, &cost, referee.content(step)) {
                     continue;
+                }
+                idle.iter().for_each(|&variable| next.variables[variable] = first.variables[variable]);
+                for (resource, role) in board.map.roles.resources.iter().enumerate() {
+                    if *role == ResourceRole::Idle {
+                        next.levels[resource] = first.levels[resource];
+                    }
                 }
                 let is_noted = next.node == world.start || hazards.is_read(world, next.node);
                 next.marks.set(world.visited(next.node), is_noted);
@@ -126,17 +148,19 @@ pub(super) fn explore(
     Ok(graph)
 }
 
-/// Which of `len` states the seeds lead to.
+/// For each of `len` states that the seeds lead to, the one before it on a shortest way. A seed has itself.
 fn flood<I: Iterator<Item = usize>>(
     len: usize,
-    mut seeds: Vec<usize>,
+    seeds: Vec<usize>,
     next: impl Fn(usize) -> I,
-) -> Vec<bool> {
-    let mut reached = vec![false; len];
-    while let Some(state) = seeds.pop() {
-        if !std::mem::replace(&mut reached[state], true) {
-            seeds.extend(next(state));
+) -> Vec<Option<usize>> {
+    let mut sources = vec![None; len];
+    let mut queue: VecDeque<(usize, usize)> = seeds.into_iter().map(|seed| (seed, seed)).collect();
+    while let Some((source, state)) = queue.pop_front() {
+        if sources[state].is_none() {
+            sources[state] = Some(source);
+            queue.extend(next(state).map(|next| (state, next)));
         }
     }
-    reached
+    sources
 }

@@ -11,7 +11,7 @@ use super::cuts::{Finding, check_cuts};
 use super::effort::Effort;
 use super::homeward::Homeward;
 use super::keys::Keys;
-use super::quest::{Guarantees, Quest, Survey, Trap};
+use super::quest::{Grounds, Guarantees, Quest, Survey, Trap};
 use super::referee::{Play, Progress, Referee};
 use super::search::Hunt;
 use super::traps::find_trap;
@@ -64,7 +64,12 @@ impl<'a, 't> Trial<'a, 't> {
 
     /// A closure that covers every play, however what is undecided is decided.
     pub fn upper_bound(&self) -> Closure<'a> {
-        let mut closure = self.closure(Undecided::Helps);
+        self.generous(Undecided::Helps)
+    }
+
+    /// A closure in which every door opens for a player who has gained its price.
+    pub fn generous(&self, undecided: Undecided) -> Closure<'a> {
+        let mut closure = self.closure(undecided);
         closure.switch_on(Gate::GENEROUS);
         self.progress.at.into_iter().for_each(|node| closure.stand_at(node));
         closure.run(&self.placement.contents);
@@ -204,7 +209,8 @@ impl<'a, 't> Trial<'a, 't> {
         }
         let reached = keys.closure.reached();
         let careful: Vec<ItemId> = guarantees.spending.iter().map(|&(_, key)| key).collect();
-        let key = if !board.spends_only(|key| careful.contains(&key)) {
+        let is_all_careful = board.spends_only(|key| careful.contains(&key));
+        let key = if !is_all_careful {
             if !guarantees.at.is_empty() || !guarantees.picking_up.is_empty() {
                 return find_trap(board, &self.placement, guarantees, self.effort);
             }
@@ -222,6 +228,8 @@ impl<'a, 't> Trial<'a, 't> {
         trace.need_payments();
         let play = trace.play(homeward, Ending::Anywhere);
         self.referee().replay(self.progress, &play).map_err(|_| super::refused())?;
-        Ok(Some(Trap { constraint, play, reached }))
+        // Where only keys can strand a player, the same dead end dooms whatever lies beyond it.
+        let grounds = is_all_careful.then(|| Grounds { spots: reached.clone(), nodes: None });
+        Ok(Some(Trap { constraint, play, reached, grounds }))
     }
 }

@@ -9,12 +9,13 @@ mod problem;
 mod reach;
 mod required;
 mod rules;
+mod sampling;
 mod verify;
 
 pub(crate) use crate::kit::Dice;
-pub(crate) use crate::play::shrink;
+pub(crate) use crate::play::{Choice, shrink};
 pub(crate) use encoding::{Encoding, Terms};
-pub(crate) use layouts::{Choice, Layouts};
+pub(crate) use layouts::Layouts;
 pub(crate) use needs::Needs;
 pub use needs::{Inventory, Sets};
 pub(crate) use placer::{Placer, Witness};

@@ -10,8 +10,8 @@ use fixedbitset::FixedBitSet;
 use super::encoding::{Encoding, Kind};
 use super::problem::Problem;
 use super::verify::{Judgement, judge};
-use crate::play::{Closure, Effort, FRESH, Gate, Trial};
-use crate::world::{Content, Effect, Placement, SpotId};
+use crate::play::{Effort, FRESH, Gate, Grounds, Trap, Trial};
+use crate::world::{Content, Effect, NodeId, Placement, SpotId};
 
 const TRADE_LIMIT: usize = 4;
 
@@ -238,19 +238,16 @@ impl<'a> Placer<'a> {
         if !rules.quest(&board.world, &candidate.placement).is_met(&bound) {
             return Ok(Some(self.cut(candidate, &bound.reached())));
         }
-        let (mut reached, is_lost) = match judge(board, rules, &candidate.placement, &effort)? {
+        let (mut reached, nodes, is_lost) = match judge(board, rules, &candidate.placement, &effort)? {
             Judgement::Valid(_) => return Ok(None),
             Judgement::Lost(_) => match self.hopeful_cut(candidate)? {
                 Some(options) => return Ok(Some(options)),
-                None => (trial.survey()?.collected, true),
+                None => (trial.survey()?.collected, None, true),
             },
-            // Where only keys can strand a player, the same dead end dooms whatever lies beyond it.
-            Judgement::Trapped(_, trap)
-                if board.homeward.is_some() && !self.problem.has_careless_guarantees() =>
-            {
-                (trap.reached, false)
+            Judgement::Trapped(_, Trap { grounds: Some(Grounds { spots, nodes }), .. }) => {
+                (spots, nodes, false)
             }
-            Judgement::Trapped(..) => (trial.survey()?.collected, false),
+            Judgement::Trapped(..) => (trial.survey()?.collected, None, false),
         };
         // A player may stand at a spot and not collect it, because what it holds would set a variable out of range.
         let has_sets = |slot: &&SpotId| {
@@ -263,7 +260,11 @@ impl<'a> Placer<'a> {
             effects.any(|effect| matches!(effect, Effect::Set(..)))
         };
         reached.extend(self.problem.slots.iter().filter(has_sets).map(|slot| slot.index()));
-        Ok(Some(self.departures(candidate, &bound, &reached, is_lost)))
+        let is_near = |node: NodeId| {
+            nodes.as_ref().map_or_else(|| bound.reaches_node(node), |nodes| nodes[node.index()])
+        };
+        let options = self.encoding.departures(&candidate.placement, is_near);
+        Ok(Some([options, self.departures(candidate, &reached, is_lost)].concat()))
     }
 
     /// By kind of the stock: the copies in the classes that are reached.
@@ -290,16 +291,12 @@ impl<'a> Placer<'a> {
     fn cut(&mut self, candidate: &Witness, reached: &FixedBitSet) -> Vec<Bool> {
         let (board, bare, held) = (self.problem.board, self.bare(candidate), self.held(candidate, reached));
         let effort = Effort::unlimited(self.budget);
-        let mut closure = Trial::new(board, &bare, &FRESH, &effort).upper_bound();
-        let in_hand = self.encoding.stock.iter().zip(&held).flat_map(|(kind, &held)| &kind.copies[..held]);
-        in_hand.for_each(|&item| closure.gain(item, 1));
-        closure.run(&bare.contents);
         let mut frontier = vec![false; board.circuit.kinds.len()];
         (0..self.classes.len()).for_each(|class| frontier[self.gate(class)] = true);
         let quest = self.problem.rules.quest(&board.world, &bare);
-        let mut options =
-            self.encoding.cut(&mut closure, &bare.contents, &held, &quest, &frontier, Some(&bare));
-        if quest.is_met(&closure) {
+        let (mut options, is_met) =
+            self.encoding.cut(&Trial::new(board, &bare, &FRESH, &effort), &held, &quest, &frontier);
+        if is_met {
             options.push(self.nothing_wanted_beyond(reached));
         }
         options
@@ -341,7 +338,7 @@ impl<'a> Placer<'a> {
                 options.push((self.stocked[kind], before));
             }
         }
-        let mut departures = self.encoding.departures(&bare, None);
+        let mut departures = self.encoding.departures(&bare, |_| true);
         for (kind, before) in options {
             let within =
                 self.classes.iter().zip(&self.counts[kind]).filter(|(class, _)| reached[class[0].index()]);
@@ -351,17 +348,11 @@ impl<'a> Placer<'a> {
         Ok(Some(departures))
     }
 
-    /// The ways to differ from the candidate that a player who collects only `reached` could notice. If it
+    /// The ways to differ from the candidate's contents that a player who collects only `reached` could notice. If it
     /// `is_lost`, having fewer of what never hurts is no way out.
-    fn departures(
-        &mut self,
-        candidate: &Witness,
-        bound: &Closure,
-        reached: &FixedBitSet,
-        is_lost: bool,
-    ) -> Vec<Bool> {
+    fn departures(&mut self, candidate: &Witness, reached: &FixedBitSet, is_lost: bool) -> Vec<Bool> {
         let (board, rules) = (self.problem.board, self.problem.rules);
-        let mut options = self.encoding.departures(&candidate.placement, Some(bound));
+        let mut options = Vec::new();
         let guarantees = rules.guarantees(&board.world);
         for (kind, class) in self.cells() {
             let (content, slot) = (self.kinds[kind][0], self.classes[class][0]);

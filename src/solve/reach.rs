@@ -1,6 +1,7 @@
 //! The tracker's question: what can be collected or seen, in every layout or in some.
 
 use encodings::Unknown;
+use fixedbitset::FixedBitSet;
 
 use super::layouts::Layouts;
 use crate::play::{Effort, Progress, Quest, Survey, Target, Trial};
@@ -24,24 +25,36 @@ impl Layouts<'_> {
         Trial::new(self.board, layout, progress, &Effort::unlimited(self.budget)).survey()
     }
 
-    /// What every known layout offers, and what some does.
-    fn survey_known(&self, progress: &Progress) -> Result<(Survey, Survey), Unknown> {
+    /// What every known layout offers, and what some does. It takes more samples until that is enough.
+    fn survey_known(
+        &mut self,
+        progress: &Progress,
+        is_enough: impl Fn(&Survey, &Survey) -> bool,
+    ) -> Result<(Survey, Survey), Unknown> {
         let mut always = self.survey(&self.known[0], progress)?;
-        let mut sometimes = always.clone();
-        for layout in &self.known[1..] {
-            let survey = self.survey(layout, progress)?;
-            always.keep(&survey);
-            sometimes.add(&survey);
+        let (mut sometimes, mut next) = (always.clone(), 1);
+        while !is_enough(&always, &sometimes)
+            && (next < self.known.len() || (!self.is_listed && self.sample()))
+        {
+            if let Some(layout) = self.known.get(next) {
+                let survey = self.survey(layout, progress)?;
+                always.keep(&survey);
+                sometimes.add(&survey);
+                next += 1;
+            }
         }
         Ok((always, sometimes))
     }
 
-    /// Adds to `found` each of `spots` that can be collected in some layout.
-    fn widen(&mut self, found: &mut Survey, spots: &[SpotId], progress: &Progress) -> Result<(), Unknown> {
+    /// Covers what can be collected in some layout.
+    fn ceiling(&self, progress: &Progress) -> Result<FixedBitSet, Unknown> {
         let effort = Effort::unlimited(self.budget);
-        let bound = Trial::new(self.board, self.given, progress, &effort).upper_bound();
-        for &spot in spots.iter().filter(|&&spot| bound.reaches(spot)) {
-            let target = Target::Spot(spot);
+        Ok(Trial::new(self.board, self.given, progress, &effort).hopeful_survey()?.collected)
+    }
+
+    /// Adds to `found` each of `spots` that can be collected in some layout.
+    fn widen(&mut self, found: &mut Survey, spots: &FixedBitSet, progress: &Progress) -> Result<(), Unknown> {
+        for target in spots.ones().map(SpotId::new).map(Target::Spot) {
             if !found.has(target) && self.find_success(&Quest::of(&self.board.world, target), progress)? {
                 found.add(&self.survey(&self.known[0], progress)?);
             }
@@ -56,31 +69,48 @@ impl Layouts<'_> {
         progress: &Progress,
         by_solver: bool,
     ) -> Result<Vec<SpotId>, Unknown> {
-        let mut found =
-            if by_solver { Survey::nothing(&self.board.world) } else { self.survey_known(progress)?.1 };
+        let mut hoped = self.board.world.no_spots();
+        hoped.extend(spots.iter().map(|spot| spot.index()));
         if by_solver || !self.is_listed {
-            self.widen(&mut found, spots, progress)?;
+            hoped.intersect_with(&self.ceiling(progress)?);
+        }
+        let mut found = match by_solver {
+            true => Survey::nothing(&self.board.world),
+            false => self.survey_known(progress, |_, found| hoped.is_subset(&found.collected))?.1,
+        };
+        if by_solver || !self.is_listed {
+            self.widen(&mut found, &hoped, progress)?;
         }
         Ok(spots.iter().copied().filter(|&spot| found.has(Target::Spot(spot))).collect())
     }
 
-    /// By spot.
-    pub fn reach(&mut self, progress: &Progress) -> Result<Vec<Access>, Unknown> {
-        let world = &self.board.world;
-        let spots = SpotId::all(world.spots.len());
-        let (mut always, mut sometimes) = self.survey_known(progress)?;
-        if !self.is_listed {
-            self.widen(&mut sometimes, &spots.clone().collect::<Vec<_>>(), progress)?;
-            let has_floor =
-                self.can_leave_randoms_open(progress) || self.given.randoms.iter().all(Option::is_some);
-            let floor = if has_floor { self.survey(self.given, progress)? } else { Survey::nothing(world) };
-            for target in always.beyond(&floor).collect::<Vec<_>>() {
-                if always.has(target) && self.find_failure(&Quest::of(world, target), progress)? {
-                    always.keep(&self.survey(&self.known[0], progress)?);
-                }
+    /// What every layout offers, and what some lets the player collect.
+    fn survey_all(&mut self, progress: &Progress) -> Result<(Survey, Survey), Unknown> {
+        if self.is_listed {
+            return self.survey_known(progress, |_, _| false);
+        }
+        let (world, effort, ceiling) =
+            (&self.board.world, Effort::unlimited(self.budget), self.ceiling(progress)?);
+        let floor = match self.has_floor(progress) {
+            true => Trial::new(self.board, self.given, progress, &effort).sure_survey()?,
+            false => Survey::nothing(world),
+        };
+        let (mut always, mut sometimes) = self.survey_known(progress, |always, sometimes| {
+            always.beyond(&floor).next().is_none() && ceiling.is_subset(&sometimes.collected)
+        })?;
+        self.widen(&mut sometimes, &ceiling, progress)?;
+        for target in always.beyond(&floor).collect::<Vec<_>>() {
+            if always.has(target) && self.find_failure(&Quest::of(world, target), progress)? {
+                always.keep(&self.survey(&self.known[0], progress)?);
             }
         }
-        let mut accesses = vec![Access::Blocked; spots.len()];
+        Ok((always, sometimes))
+    }
+
+    /// By spot.
+    pub fn reach(&mut self, progress: &Progress) -> Result<Vec<Access>, Unknown> {
+        let (always, mut sometimes) = self.survey_all(progress)?;
+        let mut accesses = vec![Access::Blocked; self.board.world.spots.len()];
         sometimes.collected.difference_with(&always.collected);
         let layers = [
             (always.seen, Access::Visible),

@@ -13,6 +13,8 @@
 mod authors;
 mod brute;
 mod check;
+mod doors;
+mod entrances;
 mod explanations;
 mod generate;
 mod model;

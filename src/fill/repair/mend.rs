@@ -4,7 +4,7 @@ use encodings::Unknown;
 use fixedbitset::FixedBitSet;
 
 use super::{Change, Filler, Remedy, STATES_PER_GUESS};
-use crate::play::{Effort, FRESH, Keys, Trial, open_certain_doors};
+use crate::play::{Certainty, Effort, FRESH, Keys, Trial};
 use crate::world::SpotId;
 
 impl Filler<'_, '_> {
@@ -15,8 +15,9 @@ impl Filler<'_, '_> {
         let effort = Effort::of(self.budget, STATES_PER_GUESS);
         let mut has_mended = false;
         self.closure.restart(&self.placement);
+        let start = self.closure.clone();
         for _ in 0..self.problem.slots.len() {
-            let stuck = open_certain_doors(&mut self.closure, &self.placement.contents);
+            let stuck = Certainty::new(start.clone(), &self.placement.contents).open_doors(&mut self.closure);
             if self.is_done() {
                 break;
             }

@@ -9,6 +9,7 @@ use fixedbitset::FixedBitSet;
 use super::queue::Queue;
 use super::{Circuit, Gate, GateKind};
 use crate::play::board::Board;
+use crate::play::ends::Join;
 use crate::play::referee::Progress;
 use crate::world::{Content, ItemId, ItemKind, Leaf, NodeId, Placement, RandomId, Range, ShuffleId, SpotId};
 
@@ -17,6 +18,8 @@ use crate::world::{Content, ItemId, ItemKind, Leaf, NodeId, Placement, RandomId,
 pub(crate) enum Undecided {
     /// Whatever helps, each time it is read: an upper bound on every way to decide it.
     Helps,
+    /// A random helps, but the caller adds the joins.
+    Waits,
     /// Nothing that reads it holds: a lower bound.
     Hinders,
 }
@@ -26,7 +29,7 @@ enum Change {
     Switched(Gate),
     Blocked(Gate),
     Added(ItemId, i64),
-    Freed(RandomId, Option<i64>),
+    Supposed(RandomId, Option<i64>),
 }
 
 /// A moment that [`Closure::undo`] can return to. Take it only when the closure has run.
@@ -103,9 +106,11 @@ impl<'a> Closure<'a> {
             taken.extend(joins.iter().flatten().map(|&right| right as usize));
             for (left, right) in (0..).zip(joins) {
                 match right {
-                    Some(right) => self.join(shuffle, left, *right),
+                    Some(right) => self.join(Join { shuffle, left, right: *right }),
                     None if self.undecided == Undecided::Helps => {
-                        taken.zeroes().for_each(|right| self.join(shuffle, left, right as u32));
+                        taken
+                            .zeroes()
+                            .for_each(|right| self.join(Join { shuffle, left, right: right as u32 }));
                     }
                     None => {}
                 }
@@ -216,16 +221,21 @@ impl<'a> Closure<'a> {
         }
     }
 
-    pub fn join(&mut self, shuffle: ShuffleId, left: u32, right: u32) {
-        self.switch_on(self.join_gate(shuffle, left, right));
+    pub fn join(&mut self, join: Join) {
+        self.switch_on(self.join_gate(join));
+    }
+
+    /// Whether adding it would change nothing.
+    pub fn has_join(&self, join: Join) -> bool {
+        !self.can_switch_on(self.join_gate(join))
     }
 
     /// Keeps the player from going anywhere new by this join, which is on. What it has led to stays.
-    pub fn block_join(&mut self, shuffle: ShuffleId, left: u32, right: u32) {
-        self.block_outputs(self.join_gate(shuffle, left, right));
+    pub fn block_join(&mut self, join: Join) {
+        self.block_outputs(self.join_gate(join));
     }
 
-    fn join_gate(&self, shuffle: ShuffleId, left: u32, right: u32) -> Gate {
+    fn join_gate(&self, Join { shuffle, left, right }: Join) -> Gate {
         let ends = self.board.world.shuffles[shuffle].left.len();
         self.circuit.joins[shuffle][left as usize * ends + right as usize]
     }
@@ -244,9 +254,9 @@ impl<'a> Closure<'a> {
         }
     }
 
-    /// Lets the random be whatever helps. The closure's undecided must help.
-    pub fn free(&mut self, random: RandomId) {
-        self.changes.push(Change::Freed(random, self.randoms[random].take()));
+    /// Goes on as if the random had this value, or were undecided.
+    pub fn suppose(&mut self, random: RandomId, value: Option<i64>) {
+        self.changes.push(Change::Supposed(random, std::mem::replace(&mut self.randoms[random], value)));
         let readers = self.circuit.tests.iter().filter(|(_, leaves)| leaves.contains(&Leaf::Random(random)));
         readers.for_each(|&(gate, _)| self.test(gate));
     }
@@ -395,7 +405,7 @@ impl<'a> Closure<'a> {
             match self.changes[index] {
                 Change::Switched(gate) => self.missing[gate] += 1,
                 Change::Blocked(gate) => self.missing[gate] -= 1,
-                Change::Freed(random, value) => self.randoms[random] = value,
+                Change::Supposed(random, value) => self.randoms[random] = value,
                 Change::Added(item, before) => {
                     for &(sum, weight) in circuit.weights.get(item.index()) {
                         self.sums[sum] -= weight * self.rise(item, before, self.gained[item]);

@@ -10,9 +10,10 @@
 //! - of two pockets alike in every way, opening either is the same.
 
 mod certain;
+mod premises;
 mod rings;
 
-pub(crate) use certain::open_certain_doors;
+pub(crate) use certain::Certainty;
 pub(crate) use rings::Rings;
 
 use encodings::Unknown;
@@ -115,22 +116,31 @@ impl<'a, 'c> Keys<'a, 'c> {
     /// Whether some play ends where nothing can be paid for and the goal is not met. If so, this is left there.
     pub fn find_dead_end(&mut self) -> Result<bool, Unknown> {
         self.pair_twins(&Quest::default());
+        let mut certainty = self.is_fresh.then(|| Certainty::new(self.closure.clone(), self.contents));
+        let mut has_looked = false;
+        let mut is_safe = |closure: &mut Closure<'a>| {
+            let Some(certainty) = &mut certainty else { return false };
+            let mark = closure.mark();
+            // Common gates are dear to find, and seldom help deeper down once they have failed.
+            let is_first = !std::mem::replace(&mut has_looked, true);
+            let is_safe = loop {
+                certainty.open_doors(closure);
+                let is_won = closure.is_on(closure.board.circuit.goal);
+                if is_won || !(is_first && certainty.add_common_gates(closure)) {
+                    break is_won;
+                }
+            };
+            closure.undo(mark);
+            is_safe
+        };
         self.explore(None, &mut |keys, _, choices| {
             Ok(match (keys.closure.is_on(keys.closure.board.circuit.goal), choices) {
                 (true, _) => Verdict::Skip,
                 (false, 0) => Verdict::Found,
-                (false, 2..) if keys.is_fresh && keys.is_goal_certain() => Verdict::Skip,
+                (false, 2..) if is_safe(keys.closure) => Verdict::Skip,
                 (false, _) => Verdict::GoOn,
             })
         })
-    }
-
-    fn is_goal_certain(&mut self) -> bool {
-        let mark = self.closure.mark();
-        open_certain_doors(self.closure, self.contents);
-        let is_certain = self.closure.is_on(self.closure.board.circuit.goal);
-        self.closure.undo(mark);
-        is_certain
     }
 
     /// Makes these payments, whether or not they could be made, and then any that can, until a terminal state.
@@ -264,6 +274,13 @@ impl<'a, 'c> Keys<'a, 'c> {
         }
     }
 
+    /// Makes this state the first, which no search goes back from.
+    pub fn go_on_from_here(&mut self) {
+        self.paid.clear();
+        self.marks.clear();
+        self.openable = None;
+    }
+
     pub fn take_all_back(&mut self) {
         while !self.paid.is_empty() {
             self.take_back();
@@ -393,7 +410,7 @@ impl<'a, 'c> Keys<'a, 'c> {
     }
 
     /// Asks about a closure that covers every state after this one.
-    fn at_best(&mut self, ask: impl FnOnce(&Closure) -> bool) -> Result<bool, Unknown> {
+    pub fn at_best<T>(&mut self, ask: impl FnOnce(&Closure) -> T) -> Result<T, Unknown> {
         let openable = match self.openable.take() {
             Some(openable) => openable,
             None => self.find_openable()?,

@@ -1,10 +1,13 @@
 //! What is known of a world's doors before anything is placed.
 
+use std::sync::OnceLock;
+
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
+use super::premises::premises;
 use crate::play::board::Board;
-use crate::play::circuit::{Closure, GateKind, Undecided};
+use crate::play::circuit::{Circuit, Closure, Gate, GateKind, Undecided};
 use crate::play::map::EdgeKind;
 use crate::play::referee::{Cost, add_costs};
 use crate::world::{Content, ExprId, ItemId, Purse, SpotId};
@@ -51,6 +54,8 @@ pub(crate) struct Rings {
     pub of_key: Vec<Option<usize>>,
     /// By door.
     pub pockets: Vec<Option<Pocket>>,
+    /// By payment.
+    premises: Vec<OnceLock<Vec<Gate>>>,
 }
 
 impl Rings {
@@ -76,7 +81,13 @@ impl Rings {
             .for_each(|ring| ring.tabulate(closure.clone()));
         let of_key =
             (0..world.items.len()).map(|key| positions.get(&sets.find(circuit.doors.len() + key)).copied());
-        Self { rings, of_key: of_key.collect(), pockets: pockets(board) }
+        let premises = vec![OnceLock::new(); circuit.payments.len()];
+        Self { rings, of_key: of_key.collect(), pockets: pockets(board), premises }
+    }
+
+    /// Gates that are on whenever the payment is on offer, in a game played from the start.
+    pub fn premises(&self, circuit: &Circuit, payment: usize) -> &[Gate] {
+        self.premises[payment].get_or_init(|| premises(circuit, circuit.payments[payment].offer))
     }
 }
 

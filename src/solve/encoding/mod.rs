@@ -19,8 +19,8 @@ mod terms;
 use encodings::{Bool, Engine, Formula, Int, Model};
 
 pub(crate) use self::terms::Terms;
-use super::layouts::Choice;
-use crate::play::{Board, Closure, Gate, GateKind};
+use super::Choice;
+use crate::play::{Board, Gate, GateKind, Join};
 use crate::world::{Domain, ExprId, ItemId, Leaf, NodeId, Placement};
 
 /// Worlds with at most this many gates, and this many gates times sources of items, are encoded eagerly too.
@@ -148,19 +148,17 @@ impl<'a> Encoding<'a> {
     }
 
     /// One condition for each choice in the layout of `placement` that a player could notice: that it is made
-    /// otherwise. They can notice only the joins of ends that `bound`, if given, reaches.
-    pub fn departures(&mut self, placement: &Placement, bound: Option<&Closure>) -> Vec<Bool> {
+    /// otherwise. They can notice only the joins of ends that are near.
+    pub fn departures(&mut self, placement: &Placement, is_near: impl Fn(NodeId) -> bool) -> Vec<Bool> {
         let world = &self.board.world;
         let departures = placement.choices(world).into_iter().filter_map(|choice| match choice {
             Choice::Random(random, value) => {
                 self.board.hazards.felt[random].then(|| !self.formula.is(self.randoms[random], value))
             }
-            Choice::Join(id, left, right) => {
+            Choice::Join(Join { shuffle: id, left, right }) => {
                 let (shuffle, left, right) = (&world.shuffles[id], left as usize, right as usize);
                 let mut nodes = shuffle.left[left].iter().chain(&shuffle.right[right]);
-                bound
-                    .is_none_or(|bound| nodes.any(|&node| bound.reaches_node(node)))
-                    .then(|| !self.joins[id][left][right])
+                nodes.any(|&node| is_near(node)).then(|| !self.joins[id][left][right])
             }
         });
         departures.collect()

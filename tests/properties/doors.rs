@@ -1,0 +1,149 @@
+//! Worlds with several kinds of small keys and more doors than the general brute force can bear, against trying
+//! every set of doors.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+
+use rado::kit::Dice;
+use rado::world::{Content, ItemId};
+use rado::{Game, Logic, Options};
+
+use crate::variable;
+
+const RINGS: usize = 3;
+const ROOMS: usize = 5;
+const TOOLS: usize = 4;
+const CHESTS: usize = 2;
+
+/// The items are the keys, by ring, and then the tools.
+struct Link {
+    ends: [usize; 2],
+    key: Option<usize>,
+    /// Any one of them will do.
+    tools: Vec<usize>,
+}
+
+/// Room 0 is the hub. Each ring has the next few rooms.
+struct Dungeons {
+    links: Vec<Link>,
+    /// By room and chest.
+    chests: Vec<Option<usize>>,
+}
+
+impl Dungeons {
+    fn new(dice: &mut Dice) -> Self {
+        let (mut links, mut chests) = (Vec::new(), vec![None; (1 + RINGS * ROOMS) * CHESTS]);
+        let mut place = |dice: &mut Dice, item, rooms: std::ops::Range<usize>| {
+            let free: Vec<_> =
+                (rooms.start * CHESTS..rooms.end * CHESTS).filter(|&at| chests[at].is_none()).collect();
+            dice.pick(&free).into_iter().for_each(|at| chests[at] = Some(item));
+        };
+        for ring in 0..RINGS {
+            let first = 1 + ring * ROOMS;
+            for index in 0..ROOMS + 2 {
+                let to = first + if index < ROOMS { index } else { 1 + dice.below(ROOMS - 1) };
+                let from = if to == first || dice.one_in(12) { 0 } else { first + dice.below(to - first) };
+                let key = (to != first && !dice.one_in(3)).then_some(ring);
+                let tools = if dice.one_in(4) { 1 + dice.below(2) } else { 0 };
+                let tools = (0..tools).map(|_| RINGS + dice.below(TOOLS)).collect();
+                links.push(Link { ends: [from, to], key, tools });
+                let rooms = if dice.one_in(8) {
+                    0..1 + RINGS * ROOMS
+                } else {
+                    first..to + usize::from(dice.one_in(4))
+                };
+                key.into_iter().for_each(|key| place(dice, key, rooms.clone()));
+            }
+        }
+        (RINGS..RINGS + TOOLS).for_each(|tool| place(dice, tool, 0..1 + RINGS * ROOMS));
+        Self { links, chests }
+    }
+
+    fn source(&self) -> String {
+        let mut text = String::new();
+        for item in 0..RINGS + TOOLS {
+            let copies = self.chests.iter().filter(|&&chest| chest == Some(item)).count();
+            writeln!(text, "{} I{item} * {copies}", if item < RINGS { "consumable" } else { "item" })
+                .unwrap();
+        }
+        for room in 0..=RINGS * ROOMS {
+            let chests: String = (0..CHESTS).map(|chest| format!("location C{chest} ")).collect();
+            writeln!(text, "node R{room} {{ {chests}}}").unwrap();
+        }
+        for Link { ends: [from, to], key, tools } in &self.links {
+            let tools: Vec<String> = tools.iter().map(|tool| format!("I{tool}")).collect();
+            let tools = if tools.is_empty() { "true".into() } else { tools.join(" or ") };
+            match key {
+                Some(key) => writeln!(text, "lock R{from} <-> R{to} needs spend(I{key}) and ({tools})"),
+                None => writeln!(text, "link R{from} <-> R{to} needs {tools}"),
+            }
+            .unwrap();
+        }
+        text + &format!("warp R0  start at R0  goal I{RINGS} and I{}", RINGS + 1)
+    }
+
+    /// Whether a player who has opened these doors has won, and the doors that they can open next.
+    fn play(&self, opened: u32) -> (bool, Vec<usize>) {
+        let mut reached = [false; 1 + RINGS * ROOMS];
+        reached[0] = true;
+        loop {
+            let mut held = [0; RINGS + TOOLS];
+            let found = self.chests.iter().enumerate().filter(|(at, _)| reached[at / CHESTS]);
+            found.filter_map(|(_, chest)| *chest).for_each(|item| held[item] += 1);
+            let is_open = |door: usize| opened >> door & 1 == 1;
+            (0..self.links.len())
+                .filter(|&door| is_open(door))
+                .for_each(|door| held[self.links[door].key.unwrap()] -= 1);
+            let (before, mut next) = (reached, Vec::new());
+            for (door, link) in
+                self.links.iter().enumerate().filter(|(_, link)| link.ends.iter().any(|&end| before[end]))
+            {
+                let has_tool = link.tools.is_empty() || link.tools.iter().any(|&tool| held[tool] > 0);
+                if is_open(door) || (has_tool && link.key.is_none()) {
+                    link.ends.iter().for_each(|&end| reached[end] = true);
+                } else if has_tool && held[link.key.unwrap()] > 0 {
+                    next.push(door);
+                }
+            }
+            if reached == before {
+                return (held[RINGS] > 0 && held[RINGS + 1] > 0, next);
+            }
+        }
+    }
+
+    /// Whether some play wins, and whether some is stuck.
+    fn outcomes(&self) -> (bool, bool) {
+        let (mut seen, mut waiting, mut outcomes) = (HashSet::new(), vec![0], (false, false));
+        while let Some(opened) = waiting.pop() {
+            match self.play(opened) {
+                (true, _) => outcomes.0 = true,
+                (false, next) if next.is_empty() => outcomes.1 = true,
+                (false, next) => {
+                    waiting.extend(next.iter().map(|door| opened | 1 << door).filter(|&set| seen.insert(set)))
+                }
+            }
+        }
+        outcomes
+    }
+}
+
+#[test]
+fn keys_are_safe_exactly_when_no_set_of_doors_is_a_dead_end() {
+    let (first, mut seen) = (variable("RADO_FIRST_SEED").unwrap_or(0), HashSet::new());
+    for seed in first..first + variable("RADO_LOGICS").unwrap_or(150) {
+        let dungeons = Dungeons::new(&mut Dice::new(seed));
+        let text = dungeons.source();
+        let logic = Logic::from_text("case.rado", &text).unwrap_or_else(|error| panic!("{text}\n{error}"));
+        let game = Game::new(logic.configure(&logic.choose(&[], &[]).unwrap()).unwrap());
+        let mut placement = game.world().blank_placement();
+        for (spot, chest) in game.world().open_spots().zip(&dungeons.chests) {
+            placement.contents[spot] = chest.map_or(Content::Empty, |item| Content::Item(ItemId::new(item)));
+        }
+        let (verdict, (wins, is_stuck)) =
+            (game.verify(&placement, &Options::default()).unwrap(), dungeons.outcomes());
+        let context = || format!("seed {seed}: {:?}\n{text}", dungeons.chests);
+        assert_eq!((verdict.completable(), verdict.valid()), (wins, wins && !is_stuck), "{}", context());
+        seen.insert((wins, is_stuck));
+    }
+    assert_eq!(seen.len(), 3);
+}
