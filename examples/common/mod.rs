@@ -1,5 +1,6 @@
 //! What the example programs share: how they end, how they print, and how they load the logic that they write.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
@@ -69,6 +70,12 @@ pub fn print(text: &str) -> Result<(), Failure> {
 #[allow(dead_code, reason = "not every example needs it")]
 pub fn printable(line: &str) -> String {
     line.replace(char::is_control, " ")
+}
+
+/// A seed for a user who gave none, short enough to type again.
+#[allow(dead_code, reason = "not every example needs it")]
+pub fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000
 }
 
 /// The game that `source` describes, under its default settings. Errors call the source `name`.
