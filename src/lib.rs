@@ -19,13 +19,15 @@ pub mod world;
 pub use encodings::{Budget, Engine, Unknown};
 pub use fill::{Fairness, Reason, Sampling};
 pub use game::{AskError, Format, Game, Generated, Options, Solved};
-pub use logic::{Disk, Files, Folder, Logic, Memory, Preset, Setting, Settings, Shipped, ShippedLogic};
+pub use logic::{
+    Disk, Expression, Files, Folder, Logic, Memory, Preset, Setting, Settings, Shipped, ShippedLogic, Wanted,
+};
 pub use play::{Play, Progress, Target, Turn};
 pub use solve::{Access, Inventory, Sets, Verdict, Violation, ViolationKind};
 pub use stats::{Landings, Stats};
 pub(crate) use syntax::suggest;
 pub use syntax::{Diagnostic, LoadError, NotText, Position, Span, decode_text};
-pub use world::World;
+pub use world::{Calculator, World};
 
 /// The stack to give a thread that loads logics or asks questions: what a main thread usually has.
 pub const STACK_BYTES: usize = 8 << 20;

@@ -2,6 +2,7 @@
 
 mod check;
 pub(crate) mod cycle;
+mod expression;
 pub(crate) mod faults;
 mod files;
 mod load;
@@ -14,6 +15,7 @@ mod walk;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use expression::{Expression, Wanted};
 pub use files::{Disk, Files, Folder, Memory};
 use load::{Library, Loader};
 use program::Program;
@@ -97,7 +99,7 @@ impl Logic {
         add(&mut Loader::new(files, &mut library, &mut problems));
         // A statement lost to a syntax error would come back as an unknown name at each of its uses.
         problems.finish(&library.sources)?;
-        let program = check::check(&library)?;
+        let program = check::check(&library, &[])?;
         Ok(Self { library: Arc::new(library), program: Arc::new(program) })
     }
 }

@@ -47,6 +47,8 @@ pub(crate) struct Program {
     pub statements: Vec<Statement>,
     pub settings: Vec<Setting>,
     pub presets: Vec<Preset>,
+    /// The expressions that a caller gave on their own, in order. None is an item.
+    pub lone: Vec<(TermId, Type)>,
     /// The start of the first file, for errors about the whole logic.
     pub origin: Option<Span>,
 }

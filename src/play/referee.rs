@@ -99,18 +99,7 @@ impl Referee<'_> {
 
     /// The value of an expression that has no `spend`.
     pub fn value(&self, state: &State, expr: ExprId) -> i64 {
-        match &self.world.exprs[expr] {
-            Expr::Constant(value) => *value,
-            Expr::Read(leaf) => self.read(state, *leaf),
-            Expr::Not(operand) => (!self.holds(state, *operand)).into(),
-            Expr::All(operands) => operands.iter().all(|&operand| self.holds(state, operand)).into(),
-            Expr::Any(operands) => operands.iter().any(|&operand| self.holds(state, operand)).into(),
-            Expr::If([test, then, otherwise]) => {
-                self.value(state, if self.holds(state, *test) { *then } else { *otherwise })
-            }
-            Expr::Binary(operator, [a, b]) => operator.apply(self.value(state, *a), self.value(state, *b)),
-            Expr::Spend(..) => unreachable!("`spend` has costs, not a value"),
-        }
+        self.world.exprs.value(expr, &|leaf| self.read(state, leaf))
     }
 
     #[inline]

@@ -18,7 +18,7 @@ lalrpop_util::lalrpop_mod!(
 
 pub use diagnostic::{Diagnostic, LoadError};
 pub(crate) use diagnostic::{Problem, Problems, Reported, either};
-pub(crate) use parse::{Parsed, parse};
+pub(crate) use parse::{Parsed, parse, parse_expression};
 pub(crate) use source::Sources;
 pub use source::{NotText, Position, Span, decode_text};
 pub(crate) use suggest::suggest;

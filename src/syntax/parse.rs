@@ -30,14 +30,26 @@ pub(crate) struct Parsed {
 /// Adds a file's statements to `tree`, leaving out those that have errors.
 pub(crate) fn parse(file: u32, text: &str, tree: &mut Tree, problems: &mut Problems) -> Parsed {
     let (mut tokens, mut digest) = (0, Digest::default());
-    let explainer = Explainer::new(file, text);
-    let mut builder = Builder { file, text, tree, problems, explainer, recoveries: 0, includes: Vec::new() };
-    let statements = grammar::FileParser::new().parse(&mut builder, feed(text, &mut tokens, &mut digest));
-    let statements = statements.unwrap_or_else(|error| {
-        builder.explain(error);
-        Vec::new()
-    });
+    let mut builder = Builder::new(file, text, "the end of the file", tree, problems);
+    let statements = builder.run(None, &mut tokens, &mut digest);
     Parsed { statements, includes: builder.includes, tokens, digest }
+}
+
+/// Adds a text that is one expression to `tree`, unless it has errors.
+pub(crate) fn parse_expression(
+    file: u32,
+    text: &str,
+    tree: &mut Tree,
+    problems: &mut Problems,
+) -> Option<ExprRef> {
+    if text.len() > limits::TOKENS {
+        let message = format!("an expression can be at most {} bytes long", limits::TOKENS);
+        problems.error(Span { file, start: 0, end: 0 }, message);
+        return None;
+    }
+    let mut builder = Builder::new(file, text, "the end of the expression", tree, problems);
+    builder.run(Some(Token::Expression), &mut 0, &mut Digest::default());
+    builder.lone
 }
 
 pub(super) fn pushed<T>(mut all: Vec<T>, one: T) -> Vec<T> {
@@ -53,9 +65,25 @@ pub(super) struct Builder<'a> {
     explainer: Explainer<'a>,
     recoveries: usize,
     includes: Vec<StatementRef>,
+    /// The whole text, if it is one expression.
+    pub lone: Option<ExprRef>,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    /// `end` is what errors call the end of the text.
+    fn new(file: u32, text: &'a str, end: &'a str, tree: &'a mut Tree, problems: &'a mut Problems) -> Self {
+        let explainer = Explainer::new(file, text, end);
+        Self { file, text, tree, problems, explainer, recoveries: 0, includes: Vec::new(), lone: None }
+    }
+
+    fn run(&mut self, first: Option<Token>, count: &mut usize, digest: &mut Digest) -> Vec<StatementRef> {
+        let tokens = first.map(|token| Ok((0, token, 0))).into_iter().chain(feed(self.text, count, digest));
+        grammar::FileParser::new().parse(self, tokens).unwrap_or_else(|error| {
+            self.explain(error);
+            Vec::new()
+        })
+    }
+
     pub fn span(&self, start: u32, end: u32) -> Span {
         Span { file: self.file, start, end }
     }

@@ -17,6 +17,8 @@ pub(super) enum Token {
     #[token("/*", close_comment)] Comment,
     /// Anything else. No rule of the grammar takes it.
     Bad,
+    /// Put before a text that is to be one expression.
+    Expression,
 
     #[token("action")] Action, #[token("consumable")] Consumable, #[token("detach")] Detach,
     #[token("enum")] Enum, #[token("event")] Event, #[token("extend")] Extend, #[token("filler")] Filler,

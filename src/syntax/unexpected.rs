@@ -11,6 +11,8 @@ const OPERATORS: &[&str] =
 pub(super) struct Explainer<'a> {
     file: u32,
     text: &'a str,
+    /// What the end of the text is called.
+    end: &'a str,
     /// Where reading goes on.
     offset: u32,
     previous: Option<Spanned>,
@@ -20,8 +22,8 @@ pub(super) struct Explainer<'a> {
 }
 
 impl<'a> Explainer<'a> {
-    pub fn new(file: u32, text: &'a str) -> Self {
-        Self { file, text, offset: 0, previous: None, open: Vec::new(), has_failed: false }
+    pub fn new(file: u32, text: &'a str, end: &'a str) -> Self {
+        Self { file, text, end, offset: 0, previous: None, open: Vec::new(), has_failed: false }
     }
 
     /// `found` is `None` at the end of the file. There is no problem when it may only follow from the last.
@@ -78,7 +80,7 @@ impl<'a> Explainer<'a> {
     }
 
     fn describe(&self, found: Option<Spanned>) -> String {
-        found.map_or("the end of the file".to_owned(), |found| format!("`{}`", self.spelling(found)))
+        found.map_or(self.end.to_owned(), |found| format!("`{}`", self.spelling(found)))
     }
 
     fn bad_character(&self, at: usize) -> Problem {
@@ -156,6 +158,8 @@ impl<'a> Explainer<'a> {
                 _ => format!("`{word}`"),
             }))
         };
+        // Only after a whole expression that stands alone is nothing in particular wanted.
+        let wanted = if wanted.is_empty() { "an operator" } else { &wanted };
         let message = format!("expected {wanted}, found {}", self.describe(found));
         let can_close = [")", "]", "}"].iter().any(|bracket| expected.contains(bracket));
         let ends_statement = found.is_none_or(|(_, token, _)| {
@@ -166,7 +170,8 @@ impl<'a> Explainer<'a> {
         let cut_short = self.end_of_line_before(found);
         let problem = match (found, unclosed) {
             (None, Some(bracket)) => return Problem::new(bracket, "this bracket is never closed"),
-            _ => Problem::new(cut_short.or(found.map(|found| self.span(found))), message),
+            // With neither, the text has no token at all.
+            _ => Problem::new(cut_short.unwrap_or(self.span(found.unwrap_or((0, Token::Bad, 0)))), message),
         };
         let problem =
             unclosed.into_iter().fold(problem, |problem, at| problem.label(at, "this is still open"));

@@ -125,6 +125,23 @@ impl Exprs {
         self.facts[id].size
     }
 
+    /// The value of an expression that has no `spend`, where `read` keeps each leaf within its range.
+    pub fn value(&self, id: ExprId, read: &impl Fn(Leaf) -> i64) -> i64 {
+        let holds = |operand: &ExprId| self.value(*operand, read) != 0;
+        match &self[id] {
+            Expr::Constant(value) => *value,
+            Expr::Read(leaf) => read(*leaf),
+            Expr::Not(operand) => (!holds(operand)).into(),
+            Expr::All(operands) => operands.iter().all(holds).into(),
+            Expr::Any(operands) => operands.iter().any(holds).into(),
+            Expr::If([test, then, otherwise]) => {
+                self.value(if holds(test) { *then } else { *otherwise }, read)
+            }
+            Expr::Binary(operator, [a, b]) => operator.apply(self.value(*a, read), self.value(*b, read)),
+            Expr::Spend(..) => unreachable!("`spend` has costs, not a value"),
+        }
+    }
+
     pub fn constant(&mut self, value: i64) -> ExprId {
         self.intern(Expr::Constant(value), Range::exactly(value))
     }

@@ -8,6 +8,7 @@ mod model;
 mod placement;
 mod range;
 
+pub use compile::Calculator;
 pub use expr::Purse;
 pub(crate) use expr::{Expr, Exprs, Leaf};
 pub(crate) use ids::{EntryId, ExprId, TallyId, VariableId};

@@ -1,5 +1,6 @@
 //! Loading and configuring logics, through the public API.
 
+mod calculator;
 mod declarations;
 mod errors;
 mod files;

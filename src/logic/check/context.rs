@@ -70,6 +70,8 @@ impl Context {
         allowed: Uses::union(&[Uses::RANDOM, Uses::PLACEMENT]),
         summary: "settings, randoms, `placed` and `joined`",
     };
+    pub const LONE: Self =
+        Self { what: "an expression on its own", allowed: Uses::RANDOM, summary: "settings and randoms" };
     pub const INITIAL: Self = Self {
         what: "a state's initial value",
         allowed: Uses::union(&[Uses::RANDOM, Uses::COUNT]),

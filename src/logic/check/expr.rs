@@ -2,11 +2,13 @@
 //!
 //! This recurses as deep as expressions nest, so [`Checker::infer`] only dispatches: its frame stays small.
 
-use super::context::{Context, Previous, Uses};
+use super::context::{Context, Frame, Previous, Uses};
 use super::{Checker, Typed};
+use crate::logic::Wanted;
 use crate::logic::faults::too_deep;
+use crate::logic::program::{Decl, DeclId};
 use crate::logic::term::{Term, TermId, Type};
-use crate::syntax::ast::{Comparison, ExprKind, ExprRef, Sign};
+use crate::syntax::ast::{Comparison, ExprKind, ExprRef, Kind, Sign};
 use crate::syntax::{Problem, Reported, Span, limits};
 use crate::world::Operator;
 
@@ -16,6 +18,31 @@ impl Checker<'_> {
         self.frame.context = context;
         self.frame.previous = if overrides { Previous::Value(wanted) } else { Previous::Nothing };
         self.expect(expr, wanted)
+    }
+
+    pub(super) fn lone_expression(&mut self, expr: ExprRef, wanted: Wanted) {
+        self.frame = Frame::default();
+        self.frame.context = Context::LONE;
+        let wanted = match wanted {
+            Wanted::Truth => Type::Truth,
+            Wanted::Number => Type::Number,
+            Wanted::Any => Type::Unknown,
+            Wanted::Enum(path) => {
+                let is_it = |decl: &Decl| decl.kind == Kind::Enum && *decl.head.path == *path;
+                let Some(decl) = self.program.decls.iter().position(is_it) else {
+                    self.problems.error(self.tree[expr].span, format!("the logic has no enum `{path}`"));
+                    return;
+                };
+                Type::Enum(DeclId::new(decl))
+            }
+        };
+        let typed = self.infer(expr, wanted);
+        let of = match (wanted, typed.of) {
+            (Type::Unknown, Type::Item) => Type::Number,
+            (Type::Unknown, of) | (of, _) => of,
+        };
+        let term = self.convert(typed, of);
+        self.program.lone.push((term, of));
     }
 
     pub(super) fn expect(&mut self, expr: ExprRef, wanted: Type) -> TermId {

@@ -21,10 +21,11 @@ use self::context::Frame;
 use self::lookup::Space;
 use self::rule::Draft;
 use self::selector::Tag;
+use super::Wanted;
 use super::load::Library;
 use super::program::{DeclId, Program, Reference, ScopeId, SymbolId};
 use super::term::{Term, TermId, Type};
-use crate::syntax::ast::{Name, Tree};
+use crate::syntax::ast::{ExprRef, Name, Tree};
 use crate::syntax::{LoadError, Problems, Reported, Span};
 
 type Checked<T> = Result<T, Reported>;
@@ -66,7 +67,8 @@ struct Checker<'a> {
     shuffled: FxHashSet<DeclId>,
 }
 
-pub(super) fn check(library: &Library) -> Result<Program, LoadError> {
+/// `lone` are expressions that stand at the top, outside any statement.
+pub(super) fn check(library: &Library, lone: &[(ExprRef, Wanted)]) -> Result<Program, LoadError> {
     let mut checker = Checker {
         tree: &library.tree,
         program: Program::default(),
@@ -87,7 +89,9 @@ pub(super) fn check(library: &Library) -> Result<Program, LoadError> {
     };
     checker.program.origin = library.roots.first().map(|&file| Span { file, start: 0, end: 0 });
     checker.add(Term::Constant(0), Span::default(), Type::Unknown);
-    _ = checker.run(library);
+    if checker.run(library).is_ok() {
+        lone.iter().for_each(|&(expr, wanted)| checker.lone_expression(expr, wanted));
+    }
     checker.problems.finish(&library.sources).map(|()| checker.program)
 }
 

@@ -5,6 +5,7 @@
 //! stages can report more.
 
 mod builtin;
+mod calculator;
 mod constraints;
 mod fold;
 mod items;
@@ -24,6 +25,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::calculator::Calculator;
 use self::lower::{Lazy, RuleKey};
 use self::overrides::{Passage, Revisions};
 use self::presence::Presence;
@@ -163,14 +165,19 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn run(&mut self) -> Compiled<()> {
+    /// Settles what exists, and how far each count and variable can range.
+    fn declare(&mut self) -> Compiled<()> {
         self.settle_presence()?;
         self.number_places();
         self.number_items();
         self.apply_overrides();
         self.count_copies()?;
         self.define_variables()?;
-        self.define_resources()?;
+        self.define_resources()
+    }
+
+    fn run(&mut self) -> Compiled<()> {
+        self.declare()?;
         self.pair_ends();
         self.collect_goals();
 
