@@ -1,0 +1,193 @@
+//! A folder of definition files to [`Definitions`], or to all that is wrong with them.
+
+mod effects;
+mod events;
+mod schema;
+mod sheet;
+mod start;
+mod template;
+mod things;
+mod vocabulary;
+
+use std::fmt::{self, Display};
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+use indexmap::{IndexMap, IndexSet};
+use rado::kit::{DataError, parse_json, read_text};
+use rado::{Disk, LoadError};
+
+use self::sheet::Language;
+use crate::common::Failure;
+use crate::definitions::Definitions;
+
+/// The name and text of each file in `definitions/`.
+pub fn built_in() -> Vec<(&'static Path, &'static str)> {
+    static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/legends/definitions");
+    FOLDER
+        .files()
+        .filter_map(|file| Some((file.path(), file.contents_utf8()?)))
+        .filter(|it| is_definition(it.0))
+        .collect()
+}
+
+/// The definitions in this folder's `.json` and `.rado` files.
+pub fn load(folder: &Path) -> Result<Definitions, Failure> {
+    let paths =
+        std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = paths.map_err(|error| DataError::new(folder, error))?;
+    paths.retain(|path| is_definition(path));
+    paths.sort();
+    let texts = paths.iter().map(|path| Ok((path, read_text(&Disk, path)?)));
+    compile(&texts.collect::<Result<Vec<_>, DataError>>()?)
+}
+
+fn is_definition(path: &Path) -> bool {
+    let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    !is_hidden && (has_extension(path, "json") || has_extension(path, "rado"))
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// The definitions in these files, each a name and a text.
+pub fn compile(files: &[(impl AsRef<Path>, impl AsRef<str>)]) -> Result<Definitions, Failure> {
+    let files: Vec<_> = files.iter().map(|(path, text)| (path.as_ref(), text.as_ref())).collect();
+    definitions(&files).map_err(|Fault(report)| {
+        Failure::BadInput(report.strip_prefix("error: ").unwrap_or(&report).to_owned())
+    })
+}
+
+fn definitions(files: &[(&Path, &str)]) -> Checked<Definitions> {
+    let (rules, data): (Vec<_>, Vec<_>) = files.iter().partition(|(path, _)| has_extension(path, "rado"));
+    let written = Written::read(&data)?;
+    let (place, start) =
+        written.start.as_ref().ok_or(Fault("error: no definition file has a \"start\"".into()))?;
+    let vocabulary = vocabulary::compile(&written, place, start)?;
+    let language = Language::new(&vocabulary, &rules)?;
+
+    let bonds = events::bonds(&written);
+    let things = each((0..written.things.len()).map(|id| things::compile(&language, &written, id)));
+    let events =
+        each(written.events.iter().map(|(name, (place, event))| {
+            Ok((name.clone(), events::compile(&language, &bonds, place, event)?))
+        }));
+    let ((mut things, events), start) = both(both(things, events), start::compile(&language, place, start))?;
+    for (index, (_, event)) in events.iter().enumerate() {
+        event.subject.iter().for_each(|&subject| things[subject].events.push(index));
+    }
+    Ok(Definitions { vocabulary, things, events: events.into_iter().collect(), start })
+}
+
+/// Sorted by name.
+type Named<T> = IndexMap<String, (Place, T)>;
+
+/// All the files together.
+#[derive(Default)]
+struct Written {
+    aspects: Named<Vec<String>>,
+    words: Named<Vec<String>>,
+    things: Named<schema::Thing>,
+    events: Named<schema::Event>,
+    start: Option<(Place, schema::Start)>,
+}
+
+impl Written {
+    fn read(files: &[(&Path, &str)]) -> Checked<Self> {
+        let mut all = Self::default();
+        each(files.iter().map(|&(path, text)| {
+            let file: schema::File =
+                parse_json(path, text).map_err(|error| Fault(format!("error: {error}")))?;
+            let place = |section| Place(format!("{}: {section}", path.display()));
+            merge(&mut all.aspects, &place("aspects"), file.aspects)?;
+            merge(&mut all.words, &place("words"), file.words)?;
+            merge(&mut all.things, &place("things"), file.things)?;
+            merge(&mut all.events, &place("events"), file.events)?;
+            match file.start.and_then(|start| all.start.replace((place("start"), start))) {
+                Some((first, _)) => Err(place("start").defined_twice(&first)),
+                None => Ok(()),
+            }
+        }))?;
+        Ok(all)
+    }
+}
+
+fn merge<T>(all: &mut Named<T>, section: &Place, more: IndexMap<String, T>) -> Checked<()> {
+    for (name, value) in more {
+        let place = section.field(&name);
+        if let Some((first, _)) = all.insert(name, (place.clone(), value)) {
+            return Err(place.defined_twice(&first));
+        }
+    }
+    all.sort_keys();
+    Ok(())
+}
+
+/// A file, and a path into it such as `events.raid.objects.town.when`.
+#[derive(Clone)]
+struct Place(String);
+
+impl Place {
+    fn field(&self, name: &str) -> Self {
+        let is_plain = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+        Self(if is_plain { format!("{self}.{name}") } else { format!("{self}.{name:?}") })
+    }
+
+    fn index(&self, index: usize) -> Self {
+        Self(format!("{self}[{index}]"))
+    }
+
+    fn fault(&self, problem: impl Display) -> Fault {
+        Fault(format!("error: {self}: {problem}"))
+    }
+
+    fn defined_twice(&self, first: &Self) -> Fault {
+        self.fault(format_args!("it is already defined, in {first}"))
+    }
+
+    /// Fails here with the problem, unless all is well.
+    fn require(&self, is_well: bool, problem: impl Display) -> Checked<()> {
+        if is_well { Ok(()) } else { Err(self.fault(problem)) }
+    }
+
+    fn locate<T>(&self, found: Result<T, String>) -> Checked<T> {
+        found.map_err(|problem| self.fault(problem))
+    }
+}
+
+impl Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+/// Errors as they are shown, with a blank line between them.
+struct Fault(String);
+
+type Checked<T> = Result<T, Fault>;
+
+impl From<LoadError> for Fault {
+    fn from(error: LoadError) -> Self {
+        Self(error.to_string())
+    }
+}
+
+/// Like `collect`, but with every error. One that many definitions inherit is told once.
+fn each<T>(results: impl Iterator<Item = Checked<T>>) -> Checked<Vec<T>> {
+    let (mut values, mut errors) = (Vec::new(), IndexSet::new());
+    for result in results {
+        match result {
+            Ok(value) => values.push(value),
+            Err(Fault(report)) => errors.extend(report.split("\n\n").map(str::to_owned)),
+        }
+    }
+    if errors.is_empty() { Ok(values) } else { Err(Fault(Vec::from_iter(errors).join("\n\n"))) }
+}
+
+fn both<A, B>(a: Checked<A>, b: Checked<B>) -> Checked<(A, B)> {
+    match (a, b) {
+        (Err(Fault(a)), Err(Fault(b))) => Err(Fault(format!("{a}\n\n{b}"))),
+        (a, b) => Ok((a?, b?)),
+    }
+}
