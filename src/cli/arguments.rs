@@ -5,7 +5,7 @@ use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use rado::query::{Aim, Needs, Query, Request, Seed, SoFar, Value, Where};
 use rado::{Engine, Format};
 
@@ -45,7 +45,6 @@ pub enum Command {
         solver: Solver,
     },
     /// Say whether a placement is valid, and why not
-    #[command(group = placement_given())]
     Verify {
         /// Show a winning play too
         #[arg(long)]
@@ -87,7 +86,6 @@ pub enum Command {
         solver: Solver,
     },
     /// Show the locations without which a placement cannot be completed
-    #[command(group = placement_given())]
     Required {
         #[command(flatten)]
         common: Common,
@@ -120,6 +118,8 @@ pub enum Command {
     /// Translate another randomizer's logic
     #[command(subcommand)]
     Import(super::import::Import),
+    /// Grow a dungeon from a grammar, and prove that it meets its budget
+    Dungeon(super::dungeon::Digging),
     /// Answer JSON requests, one per line of standard input
     Query {
         /// The logic's files or a shipped logic's name, in load order
@@ -131,7 +131,7 @@ pub enum Command {
 impl Command {
     pub fn wants_json(&self) -> bool {
         match self {
-            Self::Import(_) | Self::Logics | Self::Query { .. } => false,
+            Self::Dungeon(_) | Self::Import(_) | Self::Logics | Self::Query { .. } => false,
             Self::Explain(command) => command.about().common.json,
             Self::Stats(command) => command.common.json,
             Self::Test(command) => command.common.json,
@@ -148,10 +148,6 @@ impl Command {
             | Self::Encode { common, .. } => common.json,
         }
     }
-}
-
-pub fn placement_given() -> ArgGroup {
-    ArgGroup::new("placed").args(["placement", "place"]).required(true).multiple(true)
 }
 
 #[derive(Args)]

@@ -3,7 +3,7 @@
 use clap::{Args, Subcommand};
 use rado::query::{Blocked, FormulaFor, Query, Subject};
 
-use super::arguments::{Common, GameSoFar, Given, TargetName, placement_given};
+use super::arguments::{Common, GameSoFar, Given, TargetName};
 use super::outcome::{Exit, Result};
 use super::{prepare, show};
 
@@ -36,7 +36,6 @@ pub enum Explain {
         about: About,
     },
     /// Show a placement's spheres, and a minimal playthrough
-    #[command(group = placement_given())]
     Spoiler {
         /// Show every move of the playthrough too
         #[arg(long)]
@@ -45,7 +44,6 @@ pub enum Explain {
         about: About,
     },
     /// Show which locations of a placement are required, optional or useless
-    #[command(group = placement_given())]
     Hints {
         #[command(flatten)]
         about: About,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{ArgGroup, Args};
+use clap::Args;
 use rado::query::{Answer, Drawing, Query};
 
 use super::arguments::{Common, Given};
@@ -10,10 +10,9 @@ use super::outcome::{Exit, Result};
 use super::{deliver, prepare, render, show};
 
 #[derive(Args)]
-#[command(group = ArgGroup::new("placed").args(["placement", "place"]).multiple(true))]
 pub struct Graphing {
     /// Draw the placement's playthrough instead of the world
-    #[arg(long, requires = "placed")]
+    #[arg(long)]
     playthrough: bool,
     /// Write to this file
     #[arg(short, long, value_name = "FILE")]

@@ -3,6 +3,7 @@
 mod arguments;
 mod check;
 mod diff;
+mod dungeon;
 mod explain;
 mod generate;
 mod graph;
@@ -20,7 +21,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use clap::Parser;
-use rado::query::{Answer, Query, QueryError, Reply, Request, Session};
+use rado::query::{Answer, Drawing, Query, QueryError, Reply, Request, Session};
 
 use arguments::{Arguments, Command, Common, Given};
 use outcome::{Exit, Result};
@@ -41,6 +42,7 @@ fn execute(command: Command) -> Result<Exit> {
     match command {
         Command::Query { logic } => serve::run(input::load(&logic)?),
         Command::Logics => logics::run(),
+        Command::Dungeon(digging) => digging.run(),
         Command::Import(source) => import::run(source),
         Command::Check { common, checking } => check::run(&common, &checking),
         Command::Diff(comparing) => diff::run(&comparing),
@@ -91,7 +93,25 @@ fn prepare(common: &Common, given: &Given, query: Query) -> Result<(&'static Ses
         .placement
         .items
         .extend(given.place.iter().map(|(location, item)| (location.clone(), Some(item.as_str().into()))));
+    if given.placement.is_none() && given.place.is_empty() {
+        check_nothing_to_place(session, &request)?;
+    }
     Ok((session, request))
+}
+
+/// A question about a whole placement can do without one only if the logic places every item itself.
+fn check_nothing_to_place(session: &Session, request: &Request) -> Result<()> {
+    use Query::{Graph, Hints, Required, Spoiler, Verify};
+    if !matches!(request.query, Verify | Required | Spoiler | Hints | Graph(Drawing::Playthrough)) {
+        return Ok(());
+    }
+    let listed = session.ask(&Request { query: Query::List, ..request.clone() })?;
+    if listed.world().items().iter().all(|item| item.pool == 0) {
+        return Ok(());
+    }
+    Err(QueryError::Invalid(
+        "the logic leaves items to place; give --placement FILE or --place LOCATION=ITEM".into(),
+    ))
 }
 
 fn render(reply: &Reply, common: &Common, with_play: bool) -> String {

@@ -113,6 +113,11 @@ mod console {
     }
 
     #[test]
+    fn dungeon() {
+        run("docs/dungeon.md");
+    }
+
+    #[test]
     fn queries() {
         run("docs/queries.md");
     }

@@ -6,6 +6,7 @@ mod authors;
 mod commands;
 mod data;
 mod docs;
+mod dungeon;
 mod expectations;
 mod explanations;
 mod fairness;

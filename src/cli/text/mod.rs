@@ -47,7 +47,12 @@ pub fn reply(reply: &Reply, with_play: bool) -> String {
             needs(&mut page, world, "A smallest set that is enough", least.answer.as_slice(), true)
         }
         Answer::Required(spots) => {
-            page.paragraph(format_args!("The player must collect {}.", counted(spots.len(), "location")));
+            let has_fixed = world.spots().iter().any(|spot| spot.fixed.is_some() && !spot.is_event);
+            let aside = if has_fixed { ", not counting those that the logic fills itself" } else { "" };
+            page.paragraph(format_args!(
+                "The player must collect {}{aside}.",
+                counted(spots.len(), "location")
+            ));
             page.by_place(world, spots.iter().copied(), |spot| placements::content(reply, spot));
         }
         Answer::WhyNot(why) => obstacles::why_not(&mut page, reply, why.as_ref()),
