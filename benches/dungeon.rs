@@ -1,27 +1,30 @@
-//! Times a dungeon, from the grammar's text to the end of its proof, with a new seed each time.
+//! Times a dungeon for each of many seeds, from the grammar's text to the end of the proof.
 
-#[allow(dead_code, unused_imports, reason = "only the program reads what is made")]
+#[allow(dead_code, reason = "only the program reads what is made")]
 #[path = "../src/dungeon/mod.rs"]
 mod dungeon;
 
-use divan::Bencher;
-use dungeon::{Grammar, Wishes, generate};
+use std::time::Instant;
+
+use dungeon::{Failure, Grammar, Wishes, generate};
 use rado::Options;
 
-/// Rooms and keys.
-const SIZES: [(usize, usize); 4] = [(16, 3), (160, 3), (160, 30), (1000, 30)];
+/// Rooms, keys, and how many seeds.
+const CASES: [(usize, usize, u64); 4] = [(16, 3, 1000), (160, 3, 100), (160, 30, 30), (1000, 30, 5)];
 
-#[divan::bench(args = SIZES, sample_size = 1, sample_count = 1000, max_time = 5)]
-fn proved(bencher: Bencher, (rooms, keys): (usize, usize)) {
-    let wishes = Wishes { rooms: Some(rooms), keys: Some(keys), ..Wishes::default() };
-    let mut seed = 0;
-    bencher.bench_local(|| {
-        seed += 1;
-        let grammar = Grammar::parse("default.json".as_ref(), Grammar::DEFAULT).unwrap();
-        generate(&grammar, wishes.budget().unwrap(), &seed.into(), &Options::default()).unwrap()
-    });
-}
-
-fn main() {
-    divan::main();
+fn main() -> Result<(), Failure> {
+    for (rooms, keys, seeds) in CASES {
+        let budget = Wishes { rooms: Some(rooms), keys: Some(keys), ..Wishes::default() }.budget()?;
+        let mut times = Vec::new();
+        for seed in 0..seeds {
+            let began = Instant::now();
+            let grammar = Grammar::parse("default.json".as_ref(), Grammar::DEFAULT)?;
+            generate(&grammar, budget, &seed.into(), &Options::default())?;
+            times.push(began.elapsed());
+        }
+        times.sort();
+        let (median, worst) = (times[times.len() / 2], times[times.len() - 1]);
+        println!("{budget}: median {median:.2?}, worst {worst:.2?}, of {seeds} seeds");
+    }
+    Ok(())
 }

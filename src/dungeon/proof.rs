@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use rado::world::{ItemId, SpotId};
-use rado::{Access, AskError, Game, LoadError, Logic, Options, Progress, Target, ViolationKind};
+use rado::{Access, AskError, Game, LoadError, Logic, Options, Progress, Target, Unknown, ViolationKind};
 use rustc_hash::FxHashMap;
 
 use super::map::{Keys, WayKind, each};
@@ -44,11 +44,15 @@ pub fn prove(plan: &Plan, source: &str, options: &Options) -> Result<Game, Failu
     if !has_critical_path(plan, &logic, options)? {
         return unmet(format!("the critical path is not {}", budget.critical_path));
     }
-    if let Some(violation) = game.verify(&blank, options)?.violations.first() {
+    let verdict = game.verify(&blank, options).map_err(|why| {
+        Unknown::GaveUp(format!("whether the dungeon can strand the player is not settled: {why}"))
+    })?;
+    // A softlock comes last, and is the cause of any other.
+    if let Some(violation) = verdict.violations.last() {
         return unmet(match violation.kind {
             ViolationKind::NotCompletable => "it cannot be won",
             ViolationKind::Softlock => "the player can be stranded",
-            _ => "some of it is out of reach",
+            _ => "no one play collects everything",
         });
     }
     let depth = Nesting { game: &game, options, keys, known: FxHashMap::default() }.depth()?;
@@ -127,6 +131,6 @@ impl Nesting<'_> {
                 each(!taken).take_while(|&key| key < self.keys.len()).map(|key| (size + 1, taken | 1 << key)),
             );
         }
-        unmet("some of it is out of reach")
+        unmet("a room is out of reach")
     }
 }
