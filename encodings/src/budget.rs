@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use web_time::Instant;
+use crate::Instant;
 
 /// Why a question has no answer. It never stands for a yes or a no.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -21,6 +21,8 @@
 mod acyclic;
 mod arithmetic;
 mod budget;
+#[cfg(host_clock)]
+mod clock;
 mod cnf;
 mod formula;
 mod minimize;
@@ -34,8 +36,12 @@ mod solver;
 mod term;
 
 pub use budget::{Budget, Unknown};
+#[cfg(host_clock)]
+pub use clock::Instant;
 pub use formula::Formula;
 pub use model::Model;
 pub use ranks::Ranks;
 pub use solver::{Engine, Solver};
 pub use term::{Bool, Int};
+#[cfg(not(host_clock))]
+pub use web_time::Instant;

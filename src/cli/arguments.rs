@@ -113,6 +113,8 @@ pub enum Command {
         #[command(flatten)]
         given: Given,
     },
+    /// Make a web page that tracks a game
+    Tracker(super::tracker::Tracking),
     /// List the shipped logics, which every command takes by name
     Logics,
     /// Translate another randomizer's logic
@@ -134,6 +136,7 @@ impl Command {
             Self::Dungeon(_) | Self::Import(_) | Self::Logics | Self::Query { .. } => false,
             Self::Explain(command) => command.about().common.json,
             Self::Stats(command) => command.common.json,
+            Self::Tracker(command) => command.common.json,
             Self::Test(command) => command.common.json,
             Self::Graph(command) => command.common.json,
             Self::Check { common, .. }

@@ -83,7 +83,7 @@ impl Digging {
     fn deliver(&self, Dungeon { plan, source, game }: &Dungeon) -> Result<()> {
         let saver = Saver::new(&[])?;
         if let Some(path) = &self.dot {
-            saver.save(path, &game.world().to_dot(&game.world().blank_placement()))?;
+            saver.save(path, game.world().to_dot(&game.world().blank_placement()))?;
         }
         if let Some(path) = &self.json {
             saver.save(

@@ -16,6 +16,7 @@ mod serve;
 mod stats;
 mod test;
 mod text;
+mod tracker;
 
 use std::path::Path;
 use std::time::Instant;
@@ -41,6 +42,7 @@ pub fn run() -> Exit {
 fn execute(command: Command) -> Result<Exit> {
     match command {
         Command::Query { logic } => serve::run(input::load(&logic)?),
+        Command::Tracker(tracking) => tracker::run(tracking),
         Command::Logics => logics::run(),
         Command::Dungeon(digging) => digging.run(),
         Command::Import(source) => import::run(source),

@@ -53,7 +53,7 @@ impl Saver {
         Ok(Self { logic: files.collect() })
     }
 
-    pub fn save(&self, path: &Path, text: &str) -> Result<()> {
+    pub fn save(&self, path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
         // Through a symbolic link, it is the target that is replaced.
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         if self.logic.contains(&target) {
@@ -63,6 +63,6 @@ impl Saver {
             return Err(about(path, "--out can only replace a regular file"));
         }
         let _saving = SAVING.read();
-        rado::kit::write_whole(&target, text).map_err(|error| about(path, error))
+        rado::kit::write_whole(&target, contents).map_err(|error| about(path, error))
     }
 }

@@ -83,11 +83,11 @@ fn deserialize<T: DeserializeOwned>(file: &Path, text: &str) -> Result<T, DataEr
 }
 
 /// Replaces a file in one step, so that a failure leaves it as it was.
-pub fn write_whole(target: &Path, text: &str) -> io::Result<()> {
+pub fn write_whole(target: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
     let folder = target.parent().unwrap_or(target);
     // Unlike `tempfile_in`, this gives the file the user's usual permissions.
     let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-    file.as_file_mut().write_all(text.as_bytes())?;
+    file.as_file_mut().write_all(contents.as_ref())?;
     file.persist(target)?;
     Ok(())
 }

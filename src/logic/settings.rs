@@ -71,7 +71,12 @@ impl Logic {
             problems.report(Problem::new(None, format!("this logic has no preset number {preset}")));
         }
         self.check_values(values.iter().copied(), problems)?;
+        let values = self.chosen_by(presets, values).into_iter().zip(self.settings());
+        Ok(Settings(values.map(|(value, setting)| value.unwrap_or(setting.default)).collect()))
+    }
 
+    /// By setting: the value that these valid choices give it, if any.
+    pub(crate) fn chosen_by(&self, presets: &[usize], values: &[(usize, i64)]) -> Vec<Option<i64>> {
         // The last choice wins, so going backwards each setting and each preset matters only once.
         let mut pending: Vec<_> = presets.iter().map(|&preset| PresetChoice::Preset(preset)).collect();
         pending.extend(values.iter().map(|&(setting, value)| PresetChoice::Value(setting, value)));
@@ -84,8 +89,7 @@ impl Logic {
                 PresetChoice::Preset(preset) => pending.extend(&self.presets()[preset].choices),
             }
         }
-        let values = chosen.into_iter().zip(self.settings());
-        Ok(Settings(values.map(|(value, setting)| value.unwrap_or(setting.default)).collect()))
+        chosen
     }
 
     /// Fails if `settings` cannot have come from this logic.

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 
+use encodings::Instant;
 use serde::{Serialize, Serializer};
-use web_time::SystemTime;
 
 use super::error::Result;
 use super::json::{Fields, read};
@@ -32,7 +32,7 @@ const MOST_EXACT_IN_JSON: u64 = (1 << 53) - 1;
 impl Seed {
     /// An unpredictable seed of up to 15 digits.
     pub fn fresh() -> Self {
-        Self::from(RandomState::new().hash_one(SystemTime::now()) % 10_u64.pow(15))
+        Self::from(RandomState::new().hash_one(Instant::now()) % 10_u64.pow(15))
     }
 
     /// What [`Game::generate`](crate::Game::generate) is given.

@@ -4,14 +4,14 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use web_time::Instant;
+use encodings::Instant;
 
 use super::error::Result;
 use super::prepared::Prepared;
 use super::settings::Loaded;
 use super::{Answer, Query, Reply, Request, generate, reach, why_not};
 use crate::world::Placement;
-use crate::{Budget, Logic, Options, Setting, Settings};
+use crate::{Budget, Logic, Options, Preset, Setting, Settings};
 
 /// How many choices of settings stay compiled.
 const KEPT_GAMES: usize = 16;
@@ -46,6 +46,11 @@ impl Session {
     /// The setting that a request means by `name`.
     pub fn setting(&self, name: &str) -> Result<&Setting> {
         Ok(&self.logic().settings()[self.loaded.setting(name)?])
+    }
+
+    /// The preset that a request means by `name`.
+    pub fn preset(&self, name: &str) -> Result<&Preset> {
+        Ok(&self.logic().presets()[self.loaded.preset(name)?])
     }
 
     /// Answers a request within its `budget_ms`.

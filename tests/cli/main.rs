@@ -20,4 +20,5 @@ mod seeds;
 mod serving;
 mod shipped;
 mod support;
+mod tracker;
 mod tricks;

@@ -104,10 +104,28 @@ fn replies_name_the_engine() {
 #[test]
 fn list_describes_each_declaration() {
     let list = Asker::new(include_str!("../../logics/teaching/town.rado")).ask(json!({"query": "list"}));
-    let sun = json!({"id": "Sun", "name": "Sun Charm", "aliases": [], "tags": [], "kind": "item", "pool": 1, "starting": 0});
+    let sun = json!({"id": "Sun", "name": "Sun Charm", "aliases": [], "tags": [], "kind": "item", "pool": 1, "starting": 0, "matters": true});
     assert_eq!(list["items"][0], sun);
     assert_eq!(json!([list["settings"][0]["type"], list["settings"][0]["value"]]), json!(["bool", true]));
     assert_eq!(list["randoms"][0]["values"], json!(["Sun", "Moon"]));
     assert_eq!(list["shuffles"][0]["right"], json!(["Inn", "Tower", "Shop"]));
     assert_eq!(Asker::new(CAVE).ask(json!({"query": "list"}))["nodes"], json!([]));
+}
+
+#[test]
+fn list_tells_which_items_matter_what_presets_set_and_which_regions_exist() {
+    let game = Asker::new(
+        r#"setting a: bool = false  setting n: 0 to 5 = 0  preset P { n = 1 }  preset Q { P, a = false, n = 2 }
+        item Read  item Giver { gives Read }  consumable Spent  item Idle  state s: bool = false  item Setter { set s = true }
+        region Out "Outside" { region In { location A needs spend(Spent)  location B  location C  location D  location E } }
+        if a { region Absent { location F } }
+        goal Read"#,
+    );
+    let list = game.ask(json!({"query": "list"}));
+    let each = |array: &str, field: &str| {
+        json!(list[array].as_array().unwrap().iter().map(|it| &it[field]).collect::<Vec<_>>())
+    };
+    assert_eq!(each("items", "matters"), json!([true, true, true, false, true]));
+    assert_eq!(each("presets", "settings"), json!([{"n": 1}, {"a": false, "n": 2}]));
+    assert_eq!(each("regions", "name"), json!(["Outside", "In"]));
 }

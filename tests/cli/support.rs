@@ -33,13 +33,29 @@ pub struct Ran {
 
 impl Folder {
     pub fn new() -> Self {
-        let folder = Self(TempDir::new().unwrap());
+        Self::fill(TempDir::new().unwrap())
+    }
+
+    fn fill(empty: TempDir) -> Self {
+        let folder = Self(empty);
         folder.write("cave.rado", CAVE);
         fs::create_dir_all(folder.path("logics/teaching")).unwrap();
         for logic in files_in("logics/teaching") {
             fs::copy(&logic, folder.path(&logic)).unwrap();
         }
         folder
+    }
+
+    /// The same, with a link to the program, which is then the one that runs. A test can put files beside it.
+    pub fn with_own_program() -> Self {
+        // A hard link cannot leave its file system, and a copy cannot run while another test's fork has it open.
+        let folder = Self::fill(TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
+        fs::hard_link(RADO, folder.own_program()).unwrap();
+        folder
+    }
+
+    fn own_program(&self) -> PathBuf {
+        self.path(Path::new(RADO).file_name().unwrap())
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
@@ -56,7 +72,8 @@ impl Folder {
 
     /// Starts `rado` with arguments that are separated by spaces.
     pub fn spawn(&self, arguments: &str) -> Child {
-        let mut command = Command::new(RADO);
+        let mut command =
+            Command::new(if self.own_program().is_file() { self.own_program() } else { RADO.into() });
         command.args(arguments.split(' ')).current_dir(self.path("")).env("NO_COLOR", "1");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
     }
