@@ -6,6 +6,9 @@
 
 mod mend;
 
+use std::convert::identity;
+use std::ops::Range;
+
 use encodings::{Budget, Unknown};
 use fixedbitset::FixedBitSet;
 
@@ -48,6 +51,8 @@ pub(super) struct Filler<'f, 'a> {
     closure: Closure<'a>,
     /// By gate: how many slots, free ends and things wanted it opens.
     openings: Vec<u32>,
+    /// By domain: the blocks of its set that hold any slots, which are few for a dungeon in a large world.
+    spans: Vec<Range<usize>>,
 }
 
 impl<'f, 'a> Filler<'f, 'a> {
@@ -65,7 +70,19 @@ impl<'f, 'a> Filler<'f, 'a> {
         }
         openings[circuit.goal] += 1;
         let closure = Closure::new(board, &problem.given, Undecided::Hinders);
-        Self { problem, dice, budget, placement: problem.given.clone(), closure, openings }
+        let spans = problem.domains.iter().map(|domain| {
+            let blocks = || domain.as_slice().iter().map(|&block| block != 0);
+            blocks().position(identity).unwrap_or(0)..blocks().rposition(identity).map_or(0, |last| last + 1)
+        });
+        Self {
+            problem,
+            dice,
+            budget,
+            placement: problem.given.clone(),
+            closure,
+            openings,
+            spans: spans.collect(),
+        }
     }
 
     pub fn fill(&mut self, deals: usize) -> Result<Option<Seed>, Unknown> {
@@ -219,7 +236,13 @@ impl<'f, 'a> Filler<'f, 'a> {
     /// The slots that the player has not reached, whose content passes the test and may go where they have.
     fn stranded(&self, reached: &FixedBitSet, test: impl Fn(SpotId, Content) -> bool) -> Vec<SpotId> {
         let problem = self.problem;
-        let has_room: Vec<bool> = problem.domains.iter().map(|domain| !domain.is_disjoint(reached)).collect();
+        let has_room = problem.domains.iter().zip(&self.spans).map(|(domain, span)| {
+            domain.as_slice()[span.clone()]
+                .iter()
+                .zip(&reached.as_slice()[span.clone()])
+                .any(|(a, b)| a & b != 0)
+        });
+        let has_room: Vec<bool> = has_room.collect();
         let is_stranded = |&slot: &SpotId| {
             let content = self.placement.contents[slot];
             !reached[slot.index()] && test(slot, content) && has_room[problem.domain_of(content)]

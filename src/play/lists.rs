@@ -25,6 +25,18 @@ impl<T: Copy> Lists<T> {
         Self { starts, entries }
     }
 
+    /// The lists in turn.
+    pub fn of(lists: impl ExactSizeIterator<Item: IntoIterator<Item = T>>) -> Self {
+        let (mut starts, mut entries) =
+            (Vec::with_capacity(lists.len() + 1), Vec::with_capacity(lists.len()));
+        starts.push(0);
+        for list in lists {
+            list.into_iter().for_each(|entry| entries.push(entry));
+            starts.push(entries.len() as u32);
+        }
+        Self { starts, entries }
+    }
+
     #[inline]
     pub fn get(&self, list: usize) -> &[T] {
         &self.entries[self.starts[list] as usize..self.starts[list + 1] as usize]

@@ -44,6 +44,9 @@ pub(crate) static FRESH: Progress =
 /// Amounts to pay, sorted by purse. None is zero.
 pub(crate) type Cost = SmallVec<[(Purse, i64); 1]>;
 
+/// Ways to pay, of which there is mostly one.
+type Costs = SmallVec<[Cost; 1]>;
+
 pub(crate) fn add_costs(a: &[(Purse, i64)], b: &[(Purse, i64)]) -> Cost {
     let mut total = Cost::from_slice(a);
     for &(purse, amount) in b {
@@ -108,8 +111,8 @@ impl Referee<'_> {
     }
 
     /// Every cost at which all of `operands` can be met.
-    fn costs_of_all(&self, state: &State, operands: &[ExprId]) -> Vec<Cost> {
-        operands.iter().fold(vec![Cost::new()], |totals, &operand| {
+    fn costs_of_all(&self, state: &State, operands: &[ExprId]) -> Costs {
+        operands.iter().fold(smallvec![Cost::new()], |totals, &operand| {
             let costs = self.costs_of(state, operand);
             distinct(
                 totals.iter().flat_map(|total| costs.iter().map(|cost| add_costs(total, cost))).collect(),
@@ -117,7 +120,7 @@ impl Referee<'_> {
         })
     }
 
-    fn costs_of(&self, state: &State, expr: ExprId) -> Vec<Cost> {
+    fn costs_of(&self, state: &State, expr: ExprId) -> Costs {
         match &self.world.exprs[expr] {
             Expr::All(operands) if self.world.exprs.spends(expr) => self.costs_of_all(state, operands),
             Expr::Any(operands) if self.world.exprs.spends(expr) => {
@@ -127,8 +130,8 @@ impl Referee<'_> {
                 self.costs_of(state, if self.holds(state, *test) { *then } else { *otherwise })
             }
             Expr::Spend(purse, amount) => match self.value(state, *amount) {
-                0 => vec![Cost::new()],
-                amount => vec![smallvec![(*purse, amount)]],
+                0 => smallvec![Cost::new()],
+                amount => smallvec![smallvec![(*purse, amount)]],
             },
             _ => self.holds(state, expr).then(Cost::new).into_iter().collect(),
         }
@@ -162,9 +165,9 @@ impl Referee<'_> {
     }
 
     /// Every cost at which the player may take the step.
-    pub fn costs(&self, state: &State, step: StepId) -> Vec<Cost> {
+    pub fn costs(&self, state: &State, step: StepId) -> Costs {
         let mut costs =
-            self.requirements(state, step).map_or_else(Vec::new, |all| self.costs_of_all(state, &all));
+            self.requirements(state, step).map_or_else(Costs::new, |all| self.costs_of_all(state, &all));
         costs.retain(|cost| self.can_afford(state, cost));
         costs
     }
@@ -304,7 +307,7 @@ impl Referee<'_> {
     }
 }
 
-fn distinct(mut costs: Vec<Cost>) -> Vec<Cost> {
+fn distinct(mut costs: Costs) -> Costs {
     costs.sort_unstable();
     costs.dedup();
     costs

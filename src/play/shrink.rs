@@ -1,4 +1,4 @@
-//! A minimal part of a list that passes a test, by halving (Junker's QuickXplain).
+//! Questions about the parts of a list, by halving. [`shrink`] is Junker's QuickXplain.
 
 use encodings::Unknown;
 
@@ -31,4 +31,23 @@ fn needed<T: Copy>(
         if of_second.is_empty() { needed(kept, first, passes) } else { shrink(kept, first, passes) }?;
     kept.truncate(before);
     Ok([of_first, of_second].concat())
+}
+
+/// Visits `state` for each of `parts` with all the others added, sharing the work by halves. `visit` sees the parts
+/// that are still missing, and says whether to look at them one by one. `undo` is given what `add` returned.
+pub(crate) fn leave_one_out<S, T, M>(
+    state: &mut S,
+    parts: &[T],
+    add: &impl Fn(&mut S, &[T]) -> M,
+    undo: &impl Fn(&mut S, &[T], M),
+    visit: &mut impl FnMut(&mut S, &[T]) -> bool,
+) {
+    if visit(state, parts) && parts.len() > 1 {
+        let (first, second) = parts.split_at(parts.len() / 2);
+        for (missing, added) in [(first, second), (second, first)] {
+            let mark = add(state, added);
+            leave_one_out(state, missing, add, undo, visit);
+            undo(state, added, mark);
+        }
+    }
 }

@@ -1,65 +1,87 @@
 //! The open locations that a placement cannot be won without.
+//!
+//! Only those that a winning play collects can be. One without which even the circuit's upper bound misses the goal
+//! is; and where the circuit is not exact, each of the others takes a search.
 
 use encodings::Unknown;
 
-use crate::play::{Board, Closure, Effort, FRESH, Outcome, Quest, Target, Trace, Trial, Undecided};
-use crate::world::{Content, Placement, SpotId, StepKind};
+use crate::play::{
+    Board, Closure, Effort, FRESH, Gate, Outcome, Play, Quest, Target, Trace, Trial, Undecided,
+};
+use crate::world::{Content, Placement, SpotId, StepKind, World};
 
 pub(crate) fn required(
     board: &Board,
     placement: &Placement,
     effort: &Effort,
 ) -> Result<Vec<SpotId>, Unknown> {
-    let world = &board.world;
-    let (trial, goal) = (Trial::new(board, placement, &FRESH, effort), Quest::of(world, Target::Goal));
-    if board.is_plain() {
-        return Ok(by_closure(board, placement, &trial.closure(Undecided::Hinders)));
-    }
-    let matters = |placement: &Placement, spot: SpotId| {
-        placement.contents[spot].item().is_some_and(|item| board.hazards.useful[item])
-    };
-    let is_won = matches!(trial.play(&goal)?, Outcome::Won(_));
-    // A winning play clears every spot that it does not collect.
-    let mut suspects = vec![true; world.spots.len()];
-    let (mut required, mut emptied) = (Vec::new(), placement.clone());
-    for spot in world.open_spots() {
-        if !suspects[spot] || !matters(placement, spot) {
-            required.extend((!is_won).then_some(spot));
-            continue;
+    let (world, trial) = (&board.world, Trial::new(board, placement, &FRESH, effort));
+    let mut required = if board.is_plain() {
+        let whole = trial.closure(Undecided::Hinders);
+        if !whole.is_on(board.circuit.goal) {
+            return Ok(world.open_spots().collect());
         }
+        let mut trace = Trace::new(&whole, &placement.contents, &[], &[]);
+        trace.need(board.circuit.goal);
+        let mut suspects = trace.spots_in_order();
+        suspects.retain(|&spot| world.spots[spot].fixed.is_none());
+        by_closure(board, placement, &suspects)
+    } else {
+        by_search(&trial)?
+    };
+    required.sort_unstable();
+    Ok(required)
+}
+
+fn by_search(trial: &Trial) -> Result<Vec<SpotId>, Unknown> {
+    let (board, world, placement) = (trial.board, &trial.board.world, &*trial.placement);
+    let (goal, item) = (Quest::of(world, Target::Goal), |spot: SpotId| placement.contents[spot].item());
+    let matters = |&spot: &SpotId| {
+        world.spots[spot].fixed.is_none() && item(spot).is_some_and(|item| board.hazards.useful[item])
+    };
+    let without = |spot: SpotId| {
+        let mut emptied = placement.clone();
         emptied.contents[spot] = Content::Empty;
-        match Trial::new(board, &emptied, &FRESH, effort).play(&goal)? {
+        Trial::new(board, &emptied, &FRESH, trial.effort).play(&goal)
+    };
+    let can_harm = |spot| item(spot).is_some_and(|item| board.hazards.can_harm(world, item));
+    let Outcome::Won(play) = trial.play(&goal)? else {
+        // Emptying a location can still win the game, if what it holds does harm.
+        let mut required = Vec::new();
+        for spot in world.open_spots() {
+            required.extend((!can_harm(spot) || matches!(without(spot)?, Outcome::Lost(_))).then_some(spot));
+        }
+        return Ok(required);
+    };
+    let mut suspects: Vec<SpotId> = collected(world, &play).filter(matters).collect();
+    let mut required = by_closure(board, placement, &suspects);
+    let mut is_settled = world.no_spots();
+    is_settled.extend(required.iter().map(|spot| spot.index()));
+    suspects.retain(|spot| !is_settled[spot.index()]);
+    while let Some(spot) = suspects.pop() {
+        match without(spot)? {
             Outcome::Lost(_) => required.push(spot),
-            Outcome::Won(play)
-                if is_won
-                    && !placement.contents[spot]
-                        .item()
-                        .is_some_and(|item| board.hazards.can_harm(world, item)) =>
-            {
-                let mut collected = vec![false; world.spots.len()];
-                for turn in play {
-                    if let StepKind::Collect(spot) = world.steps[turn.step].kind {
-                        collected[spot] = true;
-                    }
-                }
-                suspects.iter_mut().zip(collected).for_each(|(suspect, collected)| *suspect &= collected);
+            // With a harmless item put back, that play still wins, and clears every spot that it does not collect.
+            Outcome::Won(play) if !can_harm(spot) => {
+                let mut is_used = world.no_spots();
+                is_used.extend(collected(world, &play).map(SpotId::index));
+                suspects.retain(|spot| is_used[spot.index()]);
             }
             Outcome::Won(_) => {}
         }
-        emptied.contents[spot] = placement.contents[spot];
     }
     Ok(required)
 }
 
-fn by_closure(board: &Board, placement: &Placement, whole: &Closure) -> Vec<SpotId> {
-    let (world, goal) = (&board.world, board.circuit.goal);
-    if !whole.is_on(goal) {
-        return world.open_spots().collect();
-    }
-    let mut trace = Trace::new(whole, &placement.contents, &[], &[]);
-    trace.need(goal);
-    let mut suspects = trace.spots_in_order();
-    suspects.retain(|&spot| world.spots[spot].fixed.is_none());
+fn collected<'a>(world: &'a World, play: &'a Play) -> impl Iterator<Item = SpotId> {
+    play.iter().filter_map(|turn| match world.steps[turn.step].kind {
+        StepKind::Collect(spot) => Some(spot),
+        _ => None,
+    })
+}
+
+/// Those of the suspects without which the circuit, with its doors generous, misses the goal.
+fn by_closure(board: &Board, placement: &Placement, suspects: &[SpotId]) -> Vec<SpotId> {
     let mut contents = placement.contents.clone();
     suspects.iter().for_each(|&spot| contents[spot] = Content::Empty);
     let put_back = |closure: &mut Closure, contents: &mut [Content], spot: SpotId, is_put: bool| {
@@ -68,17 +90,12 @@ fn by_closure(board: &Board, placement: &Placement, whole: &Closure) -> Vec<Spot
             closure.gain(item, 1);
         }
     };
-    let mut required = Vec::new();
-    Closure::new(board, placement, Undecided::Hinders).leave_one_out(
-        &mut contents,
-        &suspects,
-        &put_back,
-        &mut |closure, missing| {
-            let is_lost = !closure.is_on(goal);
-            required.extend(missing.first().filter(|_| is_lost && missing.len() == 1));
-            is_lost
-        },
-    );
-    required.sort_unstable();
+    let (mut closure, mut required) = (Closure::new(board, placement, Undecided::Helps), Vec::new());
+    closure.switch_on(Gate::GENEROUS);
+    closure.leave_one_out(&mut contents, suspects, &put_back, &mut |closure, missing| {
+        let is_lost = !closure.is_on(board.circuit.goal);
+        required.extend(missing.first().filter(|_| is_lost && missing.len() == 1));
+        is_lost
+    });
     required
 }

@@ -15,9 +15,9 @@ impl Filler<'_, '_> {
         let effort = Effort::of(self.budget, STATES_PER_GUESS);
         let mut has_mended = false;
         self.closure.restart(&self.placement);
-        let start = self.closure.clone();
         for _ in 0..self.problem.slots.len() {
-            let stuck = Certainty::new(start.clone(), &self.placement.contents).open_doors(&mut self.closure);
+            let stuck =
+                Certainty::new(self.problem.board, &self.placement.contents).open_doors(&mut self.closure);
             if self.is_done() {
                 break;
             }

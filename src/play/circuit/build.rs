@@ -80,6 +80,7 @@ impl Circuit {
         let ends = |shuffle: &Shuffle| shuffle.left.len();
         let mut joins: Vec<_> = world.shuffles.iter().map(|s| vec![Gate::FALSE; ends(s) * ends(s)]).collect();
         let (mut thresholds, mut sum_thresholds, mut tests, mut tested) = (vec![], vec![], vec![], vec![]);
+        let mut readers = Vec::new();
         for (gate, kind) in gates.clone() {
             match kind {
                 GateKind::Gained(item, least) => thresholds.push((item.index(), (least, gate))),
@@ -96,7 +97,8 @@ impl Circuit {
                     for &leaf in &leaves {
                         match leaf {
                             Leaf::Count(item) => tested.push((item.index(), gate)),
-                            _ => faithful &= matches!(leaf, Leaf::Random(_)),
+                            Leaf::Random(random) => readers.push((random.index(), gate)),
+                            _ => faithful = false,
                         }
                     }
                     tests.push((gate, leaves));
@@ -129,6 +131,7 @@ impl Circuit {
             thresholds: Lists::group(world.items.len(), thresholds),
             weights: Lists::group(world.items.len(), weights),
             tested: Lists::group(world.items.len(), tested),
+            readers: Lists::group(world.randoms.len(), readers),
             sum_thresholds: Lists::group(sums.len(), sum_thresholds),
             sums,
             tests,

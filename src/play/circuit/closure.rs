@@ -257,8 +257,7 @@ impl<'a> Closure<'a> {
     /// Goes on as if the random had this value, or were undecided.
     pub fn suppose(&mut self, random: RandomId, value: Option<i64>) {
         self.changes.push(Change::Supposed(random, std::mem::replace(&mut self.randoms[random], value)));
-        let readers = self.circuit.tests.iter().filter(|(_, leaves)| leaves.contains(&Leaf::Random(random)));
-        readers.for_each(|&(gate, _)| self.test(gate));
+        self.circuit.readers.get(random.index()).iter().for_each(|&gate| self.test(gate));
     }
 
     #[inline]

@@ -97,6 +97,8 @@ pub(crate) struct Circuit {
     pub thresholds: Lists<(i64, Gate)>,
     pub weights: Lists<(usize, i64)>,
     pub tested: Lists<Gate>,
+    /// By random: the `Test` gates that read it.
+    readers: Lists<Gate>,
     /// By sum.
     pub sums: Vec<Vec<(ItemId, i64)>>,
     sum_thresholds: Lists<(i64, Gate)>,
@@ -123,6 +125,11 @@ impl Circuit {
     #[inline]
     fn yields_anything(&self, content: Content) -> bool {
         content.item().is_some_and(|item| !self.yields.get(item.index()).is_empty())
+    }
+
+    /// The spots that the gate lets the player collect.
+    pub fn spots_behind(&self, gate: Gate) -> &[SpotId] {
+        self.spots_behind.get(gate.index())
     }
 
     /// What a `Test` gate reads.

@@ -12,8 +12,9 @@ use crate::world::{Content, ItemId, SpotId};
 
 /// What one placement tells about the rings' rows, in a game played from the start.
 pub(crate) struct Certainty<'a, 'c> {
-    /// With every door shut.
-    start: Closure<'a>,
+    board: &'a Board,
+    /// A closure with every door shut, if rows are to be ruled out by what it takes to get to their doors.
+    start: Option<Closure<'a>>,
     contents: &'c [Content],
     /// Items other than keys could open the whole world behind each row, so at first they are left out.
     only_keys: Vec<Content>,
@@ -33,8 +34,13 @@ struct Prospects<'a> {
 }
 
 impl<'a, 'c> Certainty<'a, 'c> {
-    pub fn new(start: Closure<'a>, contents: &'c [Content]) -> Self {
-        let (rings, circuit) = (start.board.rings(), &start.board.circuit);
+    /// One that shows more, and takes longer.
+    pub fn keen(start: &Closure<'a>, contents: &'c [Content]) -> Self {
+        Self { start: Some(start.clone()), ..Self::new(start.board, contents) }
+    }
+
+    pub fn new(board: &'a Board, contents: &'c [Content]) -> Self {
+        let (rings, circuit) = (board.rings(), &board.circuit);
         let mut only_keys = vec![Content::Empty; contents.len()];
         let mut prospects = vec![Prospects::default(); rings.rings.len()];
         for (spot, item) in
@@ -47,7 +53,7 @@ impl<'a, 'c> Certainty<'a, 'c> {
                 }
             }
         }
-        Self { start, contents, only_keys, prospects }
+        Self { board, start: None, contents, only_keys, prospects }
     }
 
     /// Opens in the closure every door that can be shown to be certain.
@@ -75,13 +81,13 @@ impl<'a, 'c> Certainty<'a, 'c> {
             let is_forced = offered.count_ones() == 1
                 && is_only_offer(closure)
                 && (ring.rows.iter().filter(|row| row.open == open))
-                    .all(|row| !self.is_stuck(closure, ring, row, is_thorough, |_, _| {}));
+                    .all(|row| !self.is_stuck(closure, ring, row, is_thorough, None));
             let mut certain = if is_forced { open | offered } else { u64::MAX };
             stuck[index] = None;
             for position in 0..if is_forced { 0 } else { self.count_rows(index) } {
                 if let Some(row) = self.row(index, position, open).filter(|row| certain & !row.open != 0)
-                    && self.is_stuck(closure, ring, row, is_thorough, |_, _| {})
-                    && (!is_thorough || self.can_come_about(index, position))
+                    && self.is_stuck(closure, ring, row, is_thorough, None)
+                    && (!is_thorough || self.can_come_about(closure, index, position))
                 {
                     certain &= row.open;
                     stuck[index] = stuck[index].or(Some(row));
@@ -105,14 +111,14 @@ impl<'a, 'c> Certainty<'a, 'c> {
             let ((open, offered), mut common) = (open_and_offered(closure, ring), None::<Vec<Gate>>);
             for position in 0..if offered != 0 && ring.is_tabulated { self.count_rows(index) } else { 0 } {
                 let mut kept = None;
-                let keep = |closure: &Closure, mark| {
+                let mut keep = |closure: &Closure, mark| {
                     let gates = common.as_deref().unwrap_or(closure.since(mark)).iter().copied();
                     kept = Some(gates.filter(|&gate| closure.is_on(gate)).collect());
                 };
                 if self
                     .row(index, position, open)
-                    .is_some_and(|row| self.is_stuck(closure, ring, row, true, keep))
-                    && self.can_come_about(index, position)
+                    .is_some_and(|row| self.is_stuck(closure, ring, row, true, Some(&mut keep)))
+                    && self.can_come_about(closure, index, position)
                 {
                     common = kept;
                 }
@@ -129,7 +135,7 @@ impl<'a, 'c> Certainty<'a, 'c> {
     fn count_rows(&mut self, ring: usize) -> usize {
         let Prospects { finds, rows, .. } = &mut self.prospects[ring];
         if rows.is_empty() {
-            rows.extend(affordable_rows(self.start.board, ring, finds).map(|row| (row, None)));
+            rows.extend(affordable_rows(self.board, ring, finds).map(|row| (row, None)));
         }
         rows.len()
     }
@@ -140,21 +146,23 @@ impl<'a, 'c> Certainty<'a, 'c> {
         (open & !row.open == 0 && is_possible != Some(false)).then_some(row)
     }
 
-    fn can_come_about(&mut self, ring: usize, position: usize) -> bool {
+    fn can_come_about(&mut self, certain: &Closure, ring: usize, position: usize) -> bool {
         let (Prospects { rows, outside, .. }, ring) =
-            (&mut self.prospects[ring], &self.start.board.rings().rings[ring]);
-        let (row, is_possible) = &mut rows[position];
-        *is_possible.get_or_insert_with(|| {
-            let outside = outside.get_or_insert_with(|| {
-                let mut outside = self.start.clone();
-                open_generously(&mut outside, self.contents, ring, 0);
-                outside
-            });
-            let mark = outside.mark();
-            let is_possible = open_generously(outside, self.contents, ring, row.made);
-            outside.undo(mark);
-            is_possible
-        })
+            (&mut self.prospects[ring], &self.board.rings().rings[ring]);
+        let ((row, is_possible), Some(start)) = (&mut rows[position], &self.start) else { return true };
+        let is_offered = |payment: usize| certain.is_on(certain.board.circuit.payments[payment].offer);
+        ring.members(row.made).all(is_offered)
+            || *is_possible.get_or_insert_with(|| {
+                let outside = outside.get_or_insert_with(|| {
+                    let mut outside = start.clone();
+                    open_generously(&mut outside, self.contents, ring, 0);
+                    outside
+                });
+                let mark = outside.mark();
+                let is_possible = open_generously(outside, self.contents, ring, row.made);
+                outside.undo(mark);
+                is_possible
+            })
     }
 
     /// Whether a player with the row's doors open may be unable to pay for another. If so, `look` sees what they got.
@@ -164,7 +172,7 @@ impl<'a, 'c> Certainty<'a, 'c> {
         ring: &Ring,
         row: &Row,
         is_thorough: bool,
-        look: impl FnOnce(&Closure, Mark),
+        look: Option<&mut dyn FnMut(&Closure, Mark)>,
     ) -> bool {
         let (board, circuit) = (closure.board, &closure.board.circuit);
         let can_pay = |closure: &Closure| {
@@ -174,13 +182,13 @@ impl<'a, 'c> Certainty<'a, 'c> {
                     && keys(&payment.cost).all(|(key, cost)| cost <= closure.gained[key] - spent(key))
             })
         };
-        if can_pay(closure) || (row.offers == 0 && !is_thorough) {
+        if can_pay(closure) || (row.offers == 0 && look.is_none()) {
             return row.offers == 0;
         }
         let (mark, contents) = (closure.mark(), if is_thorough { self.contents } else { &self.only_keys });
         ring.members(row.made).for_each(|payment| closure.switch_on(circuit.door_of(payment)));
         closure.run(contents);
-        if is_thorough && !can_pay(closure) {
+        if is_thorough && self.start.is_some() && !can_pay(closure) {
             // The row may have doors that the player cannot be sure to get to. One who has paid for them did.
             for payment in ring.members(row.made) {
                 if !closure.is_on(circuit.payments[payment].offer) {
@@ -190,7 +198,7 @@ impl<'a, 'c> Certainty<'a, 'c> {
             closure.run(contents);
         }
         let is_stuck = !can_pay(closure);
-        if is_stuck {
+        if let Some(look) = look.filter(|_| is_stuck) {
             look(closure, mark);
         }
         closure.undo(mark);
@@ -239,7 +247,7 @@ fn affordable_rows<'a>(
     is_affordable[0] = true;
     for (index, row) in ring.rows.iter().enumerate() {
         let found = |key: ItemId| {
-            let within = finds.iter().filter(|find| find.1 == key && row.spots[find.0.index()]);
+            let within = finds.iter().filter(|find| find.1 == key && ring.may_reach(row, find.0));
             within.fold(circuit.starting[key], |all, find| all.saturating_add(find.2))
         };
         if is_affordable[index] {

@@ -102,10 +102,7 @@ impl<'a, 'c> Keys<'a, 'c> {
         self.explore(None, &mut |keys, states, choices| {
             Ok(if quest.is_met(keys.closure) {
                 Verdict::Found
-            } else if choices > 1
-                && states > STATES_BEFORE_BOUND
-                && !keys.at_best(|best| quest.is_met(best))?
-            {
+            } else if choices > 1 && states > STATES_BEFORE_BOUND && !keys.may_meet(quest)? {
                 Verdict::Skip
             } else {
                 Verdict::GoOn
@@ -116,7 +113,7 @@ impl<'a, 'c> Keys<'a, 'c> {
     /// Whether some play ends where nothing can be paid for and the goal is not met. If so, this is left there.
     pub fn find_dead_end(&mut self) -> Result<bool, Unknown> {
         self.pair_twins(&Quest::default());
-        let mut certainty = self.is_fresh.then(|| Certainty::new(self.closure.clone(), self.contents));
+        let mut certainty = self.is_fresh.then(|| Certainty::keen(self.closure, self.contents));
         let mut has_looked = false;
         let mut is_safe = |closure: &mut Closure<'a>| {
             let Some(certainty) = &mut certainty else { return false };
@@ -407,6 +404,22 @@ impl<'a, 'c> Keys<'a, 'c> {
             }
         }
         kept
+    }
+
+    /// False only if no state after this one meets the quest.
+    fn may_meet(&mut self, quest: &Quest) -> Result<bool, Unknown> {
+        // What is out of reach with every door generous needs no look at which can be opened.
+        if self.openable.is_none() {
+            let mark = self.closure.mark();
+            self.closure.switch_on(Gate::GENEROUS);
+            self.closure.run(self.contents);
+            let is_met = quest.is_met(self.closure);
+            self.closure.undo(mark);
+            if !is_met {
+                return Ok(false);
+            }
+        }
+        self.at_best(|best| quest.is_met(best))
     }
 
     /// Asks about a closure that covers every state after this one.

@@ -10,6 +10,7 @@ use crate::play::board::Board;
 use crate::play::circuit::{Circuit, Closure, Gate, GateKind, Undecided};
 use crate::play::map::EdgeKind;
 use crate::play::referee::{Cost, add_costs};
+use crate::play::shrink::leave_one_out;
 use crate::world::{Content, ExprId, ItemId, Purse, SpotId};
 
 /// The most sets of open doors to tabulate for one ring.
@@ -23,6 +24,8 @@ pub(crate) struct Ring {
     pub rows: Vec<Row>,
     /// By the payments made.
     pub row_of: FxHashMap<u64, usize>,
+    /// The spots that lie behind its doors, in order.
+    pub behind: Vec<SpotId>,
     /// Whether `rows` has them all.
     pub is_tabulated: bool,
 }
@@ -35,7 +38,7 @@ pub(crate) struct Row {
     pub open: u64,
     pub offers: u64,
     pub spent: Cost,
-    /// The spots within reach, and the rows after one more payment.
+    /// Those of the ring's spots `behind` that are within reach, and the rows after one more payment.
     pub spots: FixedBitSet,
     pub next: Vec<usize>,
 }
@@ -73,12 +76,7 @@ impl Rings {
             rings.resize_with(rings.len().max(ring + 1), Ring::default);
             rings[ring].payments.push(index);
         }
-        let mut closure = Closure::new(board, &world.blank_placement(), Undecided::Helps);
-        ItemId::all(world.items.len()).for_each(|item| closure.gain(item, world.items[item].most));
-        rings
-            .iter_mut()
-            .filter(|ring| ring.payments.len() <= 64)
-            .for_each(|ring| ring.tabulate(closure.clone()));
+        tabulate(board, &mut rings);
         let of_key =
             (0..world.items.len()).map(|key| positions.get(&sets.find(circuit.doors.len() + key)).copied());
         let premises = vec![OnceLock::new(); circuit.payments.len()];
@@ -89,6 +87,41 @@ impl Rings {
     pub fn premises(&self, circuit: &Circuit, payment: usize) -> &[Gate] {
         self.premises[payment].get_or_init(|| premises(circuit, circuit.payments[payment].offer))
     }
+}
+
+fn tabulate(board: &Board, rings: &mut [Ring]) {
+    let (world, circuit) = (&board.world, &board.circuit);
+    let mut closure = Closure::new(board, &world.blank_placement(), Undecided::Helps);
+    ItemId::all(world.items.len()).for_each(|item| closure.gain(item, world.items[item].most));
+    let mut is_paid_for = vec![false; circuit.established.len()];
+    circuit.payments.iter().for_each(|payment| is_paid_for[circuit.doors[payment.door].fact] = true);
+    // A game in progress may have any other spot or lock behind it.
+    for (fact, &gate) in circuit.established.iter().enumerate() {
+        if circuit.kinds[gate] == GateKind::Established(fact) && !is_paid_for[fact] {
+            closure.switch_on(gate);
+        }
+    }
+    let (nothing, all) = (vec![Content::Empty; world.spots.len()], Vec::from_iter(0..rings.len()));
+    closure.run(&nothing);
+    leave_one_out(
+        &mut (closure, rings),
+        &all,
+        &|(closure, rings), opened| {
+            let (mark, payments) = (closure.mark(), opened.iter().flat_map(|&ring| &rings[ring].payments));
+            payments.for_each(|&payment| closure.switch_on(circuit.door_of(payment)));
+            closure.run(&nothing);
+            mark
+        },
+        &|(closure, _), _, mark| closure.undo(mark),
+        &mut |(closure, rings), shut| {
+            if let &[ring] = shut
+                && rings[ring].payments.len() <= 64
+            {
+                rings[ring].tabulate(closure, &nothing);
+            }
+            true
+        },
+    );
 }
 
 pub(crate) fn keys(cost: &[(Purse, i64)]) -> impl Iterator<Item = (ItemId, i64)> {
@@ -111,24 +144,26 @@ impl Ring {
         rest.take_while(|&rest| rest != 0).map(|rest| self.payments[rest.trailing_zeros() as usize])
     }
 
-    /// `closure` has every item, and has yet to run.
-    fn tabulate(&mut self, mut closure: Closure) {
-        let (world, circuit) = (&closure.board.world, &closure.board.circuit);
-        // A game in progress may have any other spot or lock behind it.
-        for (fact, &gate) in circuit.established.iter().enumerate() {
-            let is_own = self.payments.iter().any(|&payment| circuit.door_of(payment) == gate);
-            if circuit.kinds[gate] == GateKind::Established(fact) && !is_own {
-                closure.switch_on(gate);
-            }
-        }
-        let nothing = vec![Content::Empty; world.spots.len()];
-        closure.run(&nothing);
+    /// Whether the player may have the spot within reach in that row.
+    pub fn may_reach(&self, row: &Row, spot: SpotId) -> bool {
+        self.behind.binary_search(&spot).ok().is_none_or(|position| row.spots[position])
+    }
+
+    /// `closure` has every item, and every other ring's doors open.
+    fn tabulate(&mut self, closure: &mut Closure, nothing: &[Content]) {
+        let (circuit, shut) = (&closure.board.circuit, closure.mark());
+        self.payments.iter().for_each(|&payment| closure.switch_on(circuit.door_of(payment)));
+        closure.run(nothing);
+        self.behind =
+            closure.since(shut).iter().flat_map(|&gate| circuit.spots_behind(gate)).copied().collect();
+        self.behind.sort_unstable();
+        closure.undo(shut);
         let mut queue = vec![0];
         self.row_of.insert(0, 0);
         while let Some(&made) = queue.get(self.rows.len()).filter(|_| self.rows.len() < TABLE_LIMIT) {
             let mark = closure.mark();
             self.members(made).for_each(|payment| closure.switch_on(circuit.door_of(payment)));
-            closure.run(&nothing);
+            closure.run(nothing);
             let open = self.set(|payment| closure.is_on(circuit.door_of(payment)));
             let offers = self.set(|payment| closure.is_on(circuit.payments[payment].offer)) & !open;
             let spent = self
@@ -142,7 +177,9 @@ impl Ring {
                 })
             });
             let next = next.collect();
-            self.rows.push(Row { made, open, offers, spent, spots: closure.reached(), next });
+            let mut spots = FixedBitSet::with_capacity(self.behind.len());
+            spots.extend((0..self.behind.len()).filter(|&position| closure.reaches(self.behind[position])));
+            self.rows.push(Row { made, open, offers, spent, spots, next });
             closure.undo(mark);
         }
         self.is_tabulated = queue.len() == self.rows.len();

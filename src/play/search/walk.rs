@@ -125,8 +125,9 @@ impl Walk {
 
     /// The best levels, by place.
     pub fn summary(&self) -> Lists<Levels> {
-        let best = self.labels.iter().filter(|label| label.standing == Standing::Best);
-        Lists::group(self.first.len(), best.map(|label| (label.place.index(), label.levels)))
+        Lists::of(
+            PlaceId::all(self.first.len()).map(|place| self.at(place).map(|label| self.labels[label].levels)),
+        )
     }
 
     pub fn bytes(&self) -> usize {
