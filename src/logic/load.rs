@@ -152,8 +152,13 @@ impl<'a> Loader<'a> {
     }
 
     fn unreadable(&mut self, path: &Path, at: Option<Span>, error: &std::io::Error) -> Reported {
-        let problem = Problem::new(at, format!("cannot read `{}`: {error}", path.display()));
+        let shown = path.display().to_string();
+        let problem =
+            Problem::new(at, format!("cannot read `{}`: {error}", shown.replace(char::is_control, "?")));
         match at {
+            Some(_) if shown.contains(char::is_control) => {
+                self.problems.report(problem.hint("a `\\` starts an escape; write `/` in paths"))
+            }
             Some(_) => {
                 self.problems.report(problem.hint("the path is relative to the file that includes it"))
             }

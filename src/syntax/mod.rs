@@ -2,6 +2,7 @@
 
 pub(crate) mod ast;
 mod diagnostic;
+mod examples;
 pub(crate) mod json;
 pub(crate) mod limits;
 mod parse;

@@ -120,6 +120,8 @@ impl<'a> Builder<'a> {
         let value = text.parse().unwrap_or_else(|_| {
             self.problems.report(if text.bytes().all(|byte| byte.is_ascii_digit()) {
                 Problem::new(span, "this number does not fit in 64 bits")
+            } else if text.contains("..") {
+                Problem::new(span, "`..` makes no range").hint("write it as in `1 to 3`")
             } else if text.contains('.') {
                 Problem::new(span, "numbers are whole").hint("count in a smaller unit, such as tenths")
             } else {

@@ -1,5 +1,6 @@
 //! Words for a token that the grammar did not expect.
 
+use super::examples::example;
 use super::token::{Spanned, Token, tokens};
 use super::{Problem, Span, either, suggest};
 
@@ -18,12 +19,23 @@ pub(super) struct Explainer<'a> {
     previous: Option<Spanned>,
     /// The brackets that are open at `offset`.
     open: Vec<Spanned>,
+    /// The keyword of the statement, effect or `needs` that `offset` is in, where that is clear.
+    statement: Option<Token>,
     has_failed: bool,
 }
 
 impl<'a> Explainer<'a> {
     pub fn new(file: u32, text: &'a str, end: &'a str) -> Self {
-        Self { file, text, end, offset: 0, previous: None, open: Vec::new(), has_failed: false }
+        Self {
+            file,
+            text,
+            end,
+            offset: 0,
+            previous: None,
+            open: Vec::new(),
+            statement: None,
+            has_failed: false,
+        }
     }
 
     /// `found` is `None` at the end of the file. There is no problem when it may only follow from the last.
@@ -64,6 +76,14 @@ impl<'a> Explainer<'a> {
             } else if token.starts_statement() {
                 has_statement = true;
             }
+            match token {
+                _ if token.starts_statement() => self.statement = Some(token),
+                Token::CloseBrace | Token::If | Token::Start | Token::On | Token::Allow => {
+                    self.statement = None
+                }
+                Token::Set | Token::Refill | Token::Gives | Token::Needs => self.statement = Some(token),
+                _ => {}
+            }
             self.previous = Some(spanned);
         }
         self.offset = end;
@@ -86,7 +106,11 @@ impl<'a> Explainer<'a> {
     fn bad_character(&self, at: usize) -> Problem {
         let first = self.text[at..].chars().next().unwrap_or_default();
         let span = Span { file: self.file, start: at as u32, end: (at + first.len_utf8()) as u32 };
+        let is_in_word = self.text[..at].ends_with(char::is_alphabetic);
         let (message, hint) = match first {
+            '\'' | '’' if is_in_word => {
+                ("a name has only letters, digits and `_`", "add a display name in double quotes after it")
+            }
             '/' => ("this comment is never closed", "end it with `*/`"),
             '"' => ("this text is not closed on its line", "end it with `\"`"),
             '“' | '”' | '„' | '‘' | '’' => {
@@ -116,12 +140,24 @@ impl<'a> Explainer<'a> {
         let Some(found) = found else { return self.unfinished(None, &["}"]) };
         let problem = Problem::new(self.span(found), format!("unexpected {}", self.describe(Some(found))));
         let word = self.spelling(found);
+        let is_on_same_line = !self.is_on_a_new_line(found);
         match found.1 {
+            Token::Name
+                if expected.contains(&"needs")
+                    && suggest(word, ["requires"].into_iter()).is_some()
+                    && is_on_same_line =>
+            {
+                problem.suggest(Some("needs"))
+            }
             Token::Name => match suggest(word, keywords(expected)) {
                 None => problem.hint("a statement starts with a keyword, and a name has no spaces"),
                 guess => problem.suggest(guess),
             },
-            Token::Assign => problem.hint("`==` compares"),
+            Token::Yields => problem.suggest(Some(">=")),
+            Token::Assign if !expected.contains(&"aka") => problem.hint("`==` compares"),
+            Token::Minus if expected.contains(&"aka") => {
+                problem.hint("a name has only letters, digits and `_`")
+            }
             Token::Equal | Token::Unequal | Token::Less | Token::AtMost | Token::Greater | Token::AtLeast
                 if expected.contains(&"and") =>
             {
@@ -130,10 +166,17 @@ impl<'a> Explainer<'a> {
             Token::Set | Token::Refill | Token::Gives => {
                 problem.hint("effects go in the block of an item, a step or `on enter`")
             }
+            Token::Comma if matches!(self.statement, Some(Token::Needs | Token::Goal | Token::Rule)) => {
+                problem.hint("join conditions with `and` or `or`, and put nothing between statements")
+            }
+            Token::Comma if expected.contains(&"aka") => {
+                problem.hint("each statement declares one thing, and needs nothing after it")
+            }
             Token::Comma => {
                 problem.hint("statements need nothing between them, and a list goes in `[` and `]`")
             }
             token if token.closes() => problem.hint("no bracket is open for it to close"),
+            _ if is_on_same_line => self.with_example(problem),
             _ => problem,
         }
     }
@@ -176,7 +219,13 @@ impl<'a> Explainer<'a> {
         let problem =
             unclosed.into_iter().fold(problem, |problem, at| problem.label(at, "this is still open"));
         let after_comma = matches!(self.previous, Some((_, Token::Comma, _)));
+        let is_change = matches!(self.previous, Some((_, Token::Override | Token::Remove, _)));
         match found {
+            Some(
+                found @ (_, Token::Location | Token::Node | Token::Region | Token::Event | Token::Action, _),
+            ) if is_change && cut_short.is_none() => {
+                problem.hint(format!("leave out `{}`: the name is enough", self.spelling(found)))
+            }
             Some(found) if found.1.is_reserved() && cut_short.is_none() && expected.contains(&"name") => {
                 let word = self.spelling(found);
                 problem.hint(format!("{word} is a keyword; backticks make it a name: `{word}`"))
@@ -186,19 +235,32 @@ impl<'a> Explainer<'a> {
             }
             _ if after_comma && !can_close => problem.hint("only a list in brackets can end with a comma"),
             Some(found @ (_, Token::Name, _)) => {
-                problem.suggest(suggest(self.spelling(found), keywords(expected)))
+                self.with_example(problem).suggest(suggest(self.spelling(found), keywords(expected)))
             }
             Some((_, Token::Assign, _)) if expected.contains(&"==") => problem.hint("`==` compares"),
-            _ => problem,
+            _ => self.with_example(problem),
         }
+    }
+
+    /// Shows how the statement is written.
+    fn with_example(&self, problem: Problem) -> Problem {
+        match self.statement.and_then(example) {
+            Some(example) => problem.hint(format!("an example is `{example}`")),
+            None => problem,
+        }
+    }
+
+    fn is_on_a_new_line(&self, (start, ..): Spanned) -> bool {
+        self.previous
+            .is_none_or(|(.., end)| self.text[end.min(start) as usize..start as usize].contains(['\n', '\r']))
     }
 
     /// Where the statement broke off, if `found` seems to belong to a later one.
     fn end_of_line_before(&self, found: Option<Spanned>) -> Option<Span> {
         let (_, _, end) = self.previous?;
-        let is_later = found.is_none_or(|(start, token, _)| {
+        let is_later = found.is_none_or(|found @ (_, token, _)| {
             (token.starts_statement() || matches!(token, Token::CloseBrace | Token::Start | Token::If))
-                && self.text[end as usize..start as usize].contains(['\n', '\r'])
+                && self.is_on_a_new_line(found)
         });
         is_later.then_some(Span { file: self.file, start: end, end })
     }

@@ -219,6 +219,11 @@ impl Checker<'_> {
             elsewhere(wrong).or_else(|| suggest(wrong, near.iter().map(|&name| &*self.tree[name]))).or_else(
                 || suggest(wrong, symbols().map(|(&(_, name, _), _)| &*self.tree[name])).and_then(elsewhere),
             );
-        problem.suggest(guess)
+        match (&*wrong.to_lowercase(), guess) {
+            (truth @ ("true" | "false"), None) => problem.suggest(Some(truth)),
+            ("has" | "have", None) => problem.hint("an item's name is the test, as in `Bow` or `Key >= 2`"),
+            ("all", None) => problem.suggest(Some("everything")),
+            (_, guess) => problem.suggest(guess),
+        }
     }
 }
