@@ -7,6 +7,7 @@ use encodings::{Budget, Engine, Unknown};
 use crate::fill::{self, Fairness, Means, Reason, Sampling};
 use crate::play::{Board, Effort, FRESH, Play, Progress, Quest, Referee, Target, Trial, Turn};
 use crate::solve::{self, Access, Inventory, Layouts, Needs, Placer, Problem, Rules, Sets, Verdict};
+use crate::syntax::limits::ENCODED_CHOICES;
 use crate::world::{Content, ItemId, Placement, SpotId, World};
 
 /// A world prepared for questions. It never changes, so threads can share one.
@@ -325,6 +326,11 @@ impl Game {
         let problem = Problem::new(&self.board, &self.rules, given).ok_or_else(|| {
             AskError::Refused("the given placement breaks a restriction or does not fit the pool".into())
         })?;
+        if problem.kinds().len().saturating_mul(problem.slots.len()) > ENCODED_CHOICES {
+            return Err(AskError::Refused(format!(
+                "the problem is too large to write out: kinds of item times undecided locations exceed {ENCODED_CHOICES}"
+            )));
+        }
         let formula = Placer::formula(&problem);
         Ok(match format {
             Format::Dimacs => formula.dimacs(),

@@ -1,7 +1,7 @@
 //! What can be typed.
 
 use std::convert::Infallible;
-use std::num::{NonZeroU64, NonZeroUsize};
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -18,6 +18,9 @@ use super::explain::Explain;
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
+    /// Refuse to read a logic, or anything that it includes, from outside this folder
+    #[arg(long, global = true, value_name = "FOLDER", display_order = 900)]
+    pub confine: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -209,8 +212,8 @@ pub struct Run {
     #[arg(long, value_name = "N")]
     pub count: Option<NonZeroU64>,
     /// Use this many threads for --count [default: one per core]
-    #[arg(long, value_name = "N")]
-    pub threads: Option<NonZeroUsize>,
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
     /// Write a placement file; with --count, write SEED.json files into this folder
     #[arg(short, long, value_name = "PATH")]
     pub out: Option<PathBuf>,
@@ -322,7 +325,9 @@ pub fn seed(text: &str) -> Result<Seed, Infallible> {
 }
 
 fn pair(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=').map(|(name, value)| (name.into(), value.into())).ok_or("there is no `=` in it")
+    text.split_once('=')
+        .map(|(name, value)| (name.into(), value.into()))
+        .ok_or("there is no `=` in it; leave out the spaces around it, or put quotes around the whole")
 }
 
 fn holding(text: &str) -> Result<(String, u32), &'static str> {

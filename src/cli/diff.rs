@@ -1,7 +1,6 @@
 //! `rado diff`: two logics compared.
 
 use clap::Args;
-use rado::Logic;
 use rado::query::{Diff, Newer, Query, Request};
 
 use super::arguments::Common;
@@ -22,7 +21,7 @@ pub struct Comparing {
 
 pub fn run(Comparing { common, budget_ms }: &Comparing) -> Result<Exit> {
     let (old, new) = common.logic.split_at(1);
-    let (session, new) = (input::load(old)?, Logic::load(new)?);
+    let (session, new) = (input::load(old)?, input::logic(new)?);
     let request = common.request(Query::List);
     let (settings, new_settings) =
         request.settings.into_iter().partition(|(name, _)| session.setting(name).is_ok());

@@ -1,7 +1,6 @@
 //! `rado generate`: one seed, or a run of them on all cores.
 
 use std::fs;
-use std::num::NonZeroUsize;
 use std::path::Path;
 use std::time::Instant;
 
@@ -75,9 +74,12 @@ impl Job<'_> {
         self.ask(Query::List)?;
         let folder = self.run.out.as_deref();
         if let Some(folder) = folder {
+            if folder.is_file() {
+                return Err(about(folder, "it is a file, but with --count, --out names a folder"));
+            }
             fs::create_dir_all(folder).map_err(|error| about(folder, error))?;
         }
-        let threads = self.run.threads.map_or(0, NonZeroUsize::get);
+        let threads = self.run.threads.map_or(0, usize::from);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(rado::STACK_BYTES).build();
         let pool = pool.map_err(|error| about("--threads", error))?;
         let bar = ProgressBar::new(count).with_finish(indicatif::ProgressFinish::AndClear);

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use clap::Subcommand;
-use rado::Disk;
 
+use super::input;
 use super::outcome::{Exit, Result, about};
 use super::output::{self, Saver};
 
@@ -25,7 +25,7 @@ pub enum Import {
 }
 
 pub fn run(Import::Randovania { database, setup, out }: Import) -> Result<Exit> {
-    let source = rado::import::randovania(&Disk, &database, &setup)
+    let source = rado::import::randovania(&input::FILES, &database, &setup)
         .map_err(|error| about(error.file, error.message))?;
     let Some(out) = out else { return output::print(&source).map(|_| Exit::Yes) };
     let files =

@@ -1,18 +1,54 @@
 //! Reading logics and placement files.
 
 use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf, absolute};
+use std::sync::OnceLock;
 
 use rado::query::{PlacementFile, Request, Session};
-use rado::{Logic, decode_text};
+use rado::{Disk, Files, Folder, Logic, Shipped, decode_text};
 
 use super::outcome::{Result, about};
 use super::output;
 
+/// Where every command finds logics. `--confine` holds for the whole process, so that no command can forget it.
+pub static FILES: Shipped<Permitted> = Shipped(Permitted(OnceLock::new()));
+
+/// The disk, or else one folder with its path as it was typed. Paths are relative to the current folder.
+pub struct Permitted(OnceLock<(Folder, PathBuf)>);
+
+pub fn confine(path: PathBuf) -> Result<()> {
+    let folder = Folder::new(&path).and_then(|folder| Ok((folder, absolute(&path)?)));
+    let folder = folder.map_err(|error| about(&path, error))?;
+    FILES.0.0.get_or_init(|| folder);
+    Ok(())
+}
+
+impl Permitted {
+    fn with<T>(&self, path: &Path, act: impl Fn(&dyn Files, &Path) -> io::Result<T>) -> io::Result<T> {
+        let Some((folder, typed)) = self.0.get() else { return act(&Disk, path) };
+        let path = absolute(path)?;
+        act(folder, path.strip_prefix(typed).unwrap_or(&path))
+    }
+}
+
+impl Files for Permitted {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.with(path, |files, path| files.read(path))
+    }
+
+    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
+        self.with(path, |files, path| files.identify(path))
+    }
+}
+
+pub fn logic(names: &[PathBuf]) -> Result<Logic> {
+    Ok(Logic::load_from(&FILES, names)?)
+}
+
 /// The session lives as long as the process, which ends sooner if nothing is torn down.
 pub fn load(files: &[PathBuf]) -> Result<&'static Session> {
-    Ok(Box::leak(Box::new(Session::new(Logic::load(files)?))))
+    Ok(Box::leak(Box::new(Session::new(logic(files)?))))
 }
 
 /// Gives the request the file's placement, and those of its settings that the request does not choose.

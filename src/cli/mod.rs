@@ -28,9 +28,9 @@ use arguments::{Arguments, Command, Common, Given};
 use outcome::{Exit, Result};
 
 pub fn run() -> Exit {
-    let (command, began) = (Arguments::parse().command, Instant::now());
+    let (Arguments { command, confine }, began) = (Arguments::parse(), Instant::now());
     let (json, checking) = (command.wants_json(), matches!(command, Command::Check { .. }));
-    execute(command).unwrap_or_else(|failure| {
+    confine.map_or(Ok(()), input::confine).and_then(|()| execute(command)).unwrap_or_else(|failure| {
         outcome::report(&failure, json, began.elapsed());
         match failure {
             QueryError::Logic(error) if checking && !error.is_unreadable() => Exit::No,

@@ -6,8 +6,9 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::RwLock;
 
-use rado::{Disk, Files, Shipped};
+use rado::Files;
 
+use super::input;
 use super::outcome::{Result, about};
 
 /// Whether anyone still reads standard output.
@@ -49,11 +50,18 @@ impl Saver {
             std::process::exit(130);
         })
         .map_err(|error| about("Ctrl-C", error))?;
-        let files = logic.iter().flat_map(|name| Shipped(Disk).find(name)?.canonicalize());
+        // Unhandled, a limit on file sizes would end the process in the middle of a write.
+        #[cfg(unix)]
+        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default())
+            .map_err(|error| about("SIGXFSZ", error))?;
+        let files = logic.iter().flat_map(|name| input::FILES.find(name)?.canonicalize());
         Ok(Self { logic: files.collect() })
     }
 
     pub fn save(&self, path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+        if path == "-" {
+            return Err(about(path, "to write to standard output, leave out --out"));
+        }
         // Through a symbolic link, it is the target that is replaced.
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         if self.logic.contains(&target) {

@@ -50,5 +50,10 @@ fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
 
 fn text_of(line: &[u8]) -> Result<&str> {
     Request::check_length(line.len(), "the request")?;
+    if matches!(line.trim_ascii(), b"{" | b"[") {
+        return Err(QueryError::Invalid(
+            "each request is one object on one line, as `jq -c` writes it".into(),
+        ));
+    }
     str::from_utf8(line).map_err(|error| QueryError::Invalid(format!("the request is not UTF-8: {error}")))
 }

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use rado::query::{Expectations, Query, Request};
-use rado::{Disk, Files, Shipped, decode_text};
+use rado::Files;
+use rado::kit::read_text;
+use rado::query::{Expectations, Query};
 
 use super::arguments::{Common, Given};
 use super::outcome::{Exit, Result, about};
@@ -33,10 +34,7 @@ pub fn run(Testing { expect, common, given }: Testing) -> Result<Exit> {
 
 /// The path and text of the expectations that are kept with a logic, which may be a shipped one.
 fn beside(logic: &Path) -> Result<(PathBuf, String)> {
-    let files = Shipped(Disk);
-    let path = files.find(logic).map_err(|error| about(logic, error))?.with_extension("expect");
-    let bytes = files.read(&path).map_err(|error| about(&path, error))?;
-    Request::check_length(bytes.len(), "the file")?;
-    let text = decode_text(&bytes).map_err(|error| about(&path, error))?;
+    let path = input::FILES.find(logic).map_err(|error| about(logic, error))?.with_extension("expect");
+    let text = read_text(&input::FILES, &path).map_err(|error| about(error.file, error.message))?;
     Ok((path, text))
 }

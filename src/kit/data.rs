@@ -87,6 +87,9 @@ pub fn write_whole(target: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> 
     let folder = target.parent().unwrap_or(target);
     // Unlike `tempfile_in`, this gives the file the user's usual permissions.
     let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+    if let Ok(replaced) = target.metadata() {
+        file.as_file().set_permissions(replaced.permissions())?;
+    }
     file.as_file_mut().write_all(contents.as_ref())?;
     file.persist(target)?;
     Ok(())

@@ -58,7 +58,8 @@ impl Files for Disk {
     }
 
     fn identify(&self, path: &Path) -> io::Result<PathBuf> {
-        path.canonicalize()
+        // A shell's pipe has no canonical path, and `read` has the better words for it.
+        path.canonicalize().or_else(|error| if path.exists() { Ok(path.to_owned()) } else { Err(error) })
     }
 }
 
@@ -79,7 +80,7 @@ impl Folder {
         if path.starts_with(&self.root) {
             Ok(path)
         } else {
-            Err(io::Error::new(ErrorKind::PermissionDenied, "it is outside the logic's folder"))
+            Err(io::Error::new(ErrorKind::NotFound, "it is outside the logic's folder"))
         }
     }
 }

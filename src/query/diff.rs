@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use serde::ser::SerializeMap;
 use serde_json::{Value as Json, json};
 
 use super::choices::Decided;
-use super::error::{Result, invalid};
+use super::error::{Result, excerpt, invalid};
 use super::json::{Array, Fields, Written};
 use super::prepared::Prepared;
 use super::session::Asked;
@@ -56,6 +57,10 @@ impl Diff {
         let new = match (files.first(), overrides) {
             (Some(_), Some(_)) => return invalid!("give `files` or `overrides`, not both"),
             (Some((main, _)), None) => {
+                let mut paths = FxHashSet::default();
+                if let Some((path, _)) = files.iter().find(|(path, _)| !paths.insert(path)) {
+                    return invalid!("`{}` is given twice in `files`", excerpt(path));
+                }
                 let memory = files.iter().fold(Memory::new(), |memory, (path, text)| memory.with(path, text));
                 Newer::Logic(Logic::load_from(&memory, &[main])?)
             }
@@ -78,8 +83,11 @@ impl Diff {
             Newer::Logic(logic) => logic.clone(),
             Newer::Overrides(text) => prepared.loaded.logic.with_text("overrides", text)?,
         });
-        let own =
-            self.new_settings.iter().map(|(name, _)| loaded.setting(name)).collect::<Result<Vec<_>>>()?;
+        let own = self
+            .new_settings
+            .iter()
+            .map(|(name, _)| loaded.setting(name))
+            .collect::<Result<FxHashSet<_>>>()?;
         let shared = request
             .settings
             .iter()

@@ -85,10 +85,10 @@ pub(super) fn one_of(names: &[&str]) -> String {
     either(quoted.chain((names.len() > MOST_LISTED).then(|| format!("{} more", names.len() - MOST_LISTED))))
 }
 
-/// As much of the user's text as a message should repeat.
+/// As much of the user's text as a message should repeat, with its control characters spelled out.
 pub(super) fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(200) {
-        Some((end, _)) => format!("{}..", &text[..end]),
-        None => text.to_owned(),
-    }
+    let mut letters = text.chars();
+    let spell = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.to_string() };
+    let shown: String = letters.by_ref().take(200).map(spell).collect();
+    if letters.next().is_some() { shown + ".." } else { shown }
 }

@@ -123,15 +123,16 @@ impl<Id: Copy> PathList<Id> {
     }
 }
 
-/// A name without what people do not notice: letter case, spaces and the shape of quotes.
+/// A name without what people do not notice: letter case, spaces of any width and the shape of quotes and dashes.
 pub(super) fn fold(name: &str) -> String {
     let straighten = |letter| match letter {
         '‘' | '’' => '\'',
         '“' | '”' => '"',
+        '‐'..='—' | '−' => '-',
         other => other,
     };
     name.chars()
-        .filter(|letter| !letter.is_whitespace())
+        .filter(|letter| !letter.is_whitespace() && !matches!(letter, '\u{ad}' | '\u{200b}' | '\u{feff}'))
         .flat_map(char::to_lowercase)
         .map(straighten)
         .collect()

@@ -1,5 +1,7 @@
 //! Choosing settings by name.
 
+use fixedbitset::FixedBitSet;
+
 use super::Request;
 use super::error::Result;
 use super::names::{Names, given_twice};
@@ -32,10 +34,11 @@ impl Loaded {
     pub fn choose(&self, request: &Request) -> Result<Settings> {
         let presets = request.presets.iter().map(|name| self.preset(name)).collect::<Result<Vec<_>>>()?;
         let mut values: Vec<(usize, i64)> = Vec::with_capacity(request.settings.len());
+        let mut seen = FixedBitSet::with_capacity(self.logic.settings().len());
         for (name, value) in &request.settings {
             let index = self.setting(name)?;
             let setting = &self.logic.settings()[index];
-            if values.iter().any(|&(other, _)| other == index) {
+            if seen.put(index) {
                 return given_twice(&setting.head, "settings");
             }
             values.push((index, value.number(&setting.head, &setting.domain)?));

@@ -40,6 +40,7 @@ fn slip(said: &str, before: &str, after: &str) -> Option<&'static str> {
         _ if in_string => "the closing quote is missing, or a tab or line break is not escaped",
         _ if said.starts_with("EOF") => return None,
         Some('}' | ']') if before.trim_end().ends_with(',') => "remove the trailing comma",
+        Some(',') if said == "trailing characters" => "remove the trailing comma",
         Some(next) if CURLY.contains(&next) => "replace the curly quotes with `\"`",
         Some('\'') => "replace the single quotes with `\"`",
         Some('/' | '#') => "JSON has no comments",

@@ -1,4 +1,4 @@
-//! How large a logic may be. `docs/language.md` lists the same figures.
+//! How large a logic may be. `docs/language.md` and `docs/input.md` list the same figures.
 
 /// Bytes in one file.
 pub const FILE_SIZE: usize = 32 << 20;
@@ -34,5 +34,11 @@ pub const WORK: usize = 10_000_000;
 pub const COPIES: i64 = 1_000_000;
 /// Moves that all shuffles together could make.
 pub const SHUFFLED_MOVES: usize = 1_000_000;
+/// Steps and views written outside any node, each counted at every node where it is at hand.
+pub const ROAMING_STEPS: usize = 10_000_000;
+/// Kinds of item times undecided locations, in a problem that is written out. Its legend grows that fast.
+pub const ENCODED_CHOICES: usize = 2_000_000;
+/// Bytes in a file of expectations.
+pub const EXPECTATIONS_SIZE: usize = 4 << 20;
 /// Errors reported at a time.
 pub const ERRORS: usize = 30;

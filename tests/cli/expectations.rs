@@ -55,7 +55,7 @@ test Two\nreachable Cave\nunreachable goal\nplace Cave = Lamp\nreachable goal\ns
 
 #[test]
 fn a_file_reads_the_same_however_it_was_saved() {
-    let text = "\u{feff}test Light // a remark\r\n\thave\t“Lamp” * 1\r\n\treachable cave\r\n";
+    let text = "\u{feff}test Light // a remark\r\n\tHave\t“Lamp” * 1\r\n\treachable cave\r\n";
     let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [text.as_bytes(), &utf16] {
         assert_eq!(test(bytes).exits(0).out, "Passed 1 expectation.\n");
@@ -72,6 +72,7 @@ fn each_error_is_located() {
         ("set dark = dim\npossible", "1:12", "`dark` must be true or false"),
         ("preset Dim\npossible", "1:8", "there is no preset `Dim`"),
         ("reachable \"Cave", "1:11", "this quote is not closed"),
+        ("reachable Cave,\n  Porch", "1:15", "the line ends with a comma"),
         ("reachable Cave, Cove", "1:17", "did you mean `Cave`?"),
         ("place Porch = Moss\nplace Porch = Lamp\npossible", "2:7", "`Porch` is given twice"),
         ("test Idle\npossible\nhave Lamp", "1:6", "this test does not end with an expectation"),
@@ -82,6 +83,16 @@ fn each_error_is_located() {
         ran.complains(message);
     }
     Folder::new().rado("test cave.rado").exits(2).complains("cave.expect: ");
+}
+
+#[test]
+fn a_flood_of_expectations_is_cut_short() {
+    let cave = Asker::new(CAVE);
+    cave.refuses(json!({"query": "test", "text": "\n".repeat((4 << 20) + 1)}), "larger than 4 MiB");
+    for line in ["x\n", "test Idle\n", "reachable Moon\n"] {
+        let reply = cave.reply(json!({"query": "test", "text": line.repeat(5000) + "possible"}));
+        assert_eq!(reply["diagnostics"].as_array().unwrap().len(), 30);
+    }
 }
 
 #[test]

@@ -69,6 +69,8 @@ fn a_failure_to_generate_or_to_write_loses_nothing() {
     folder.rado("generate cave.rado --out ./cave.rado").exits(2).complains("would replace the logic");
     folder.rado("generate cave.rado --out logics").exits(2).complains("regular file");
     folder.rado("generate cave.rado --out absent/seed.json").exits(2).complains("absent/seed.json");
+    folder.rado("generate cave.rado --out -").exits(2).complains("leave out --out");
+    folder.rado("generate cave.rado --count 2 --out seed.json").exits(2).complains("names a folder");
     assert_eq!([folder.read("seed.json"), folder.read("cave.rado")], ["earlier", CAVE]);
     assert_eq!(files_in(folder.path("")), before);
 }
@@ -88,4 +90,42 @@ fn ctrl_c_leaves_only_whole_files() {
         assert_eq!(file.extension().unwrap(), "json");
         rado::query::PlacementFile::from_json(&std::fs::read_to_string(file).unwrap()).unwrap();
     }
+}
+
+#[test]
+#[cfg(unix)]
+fn running_out_of_room_leaves_the_earlier_files() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("run")).unwrap();
+    folder.write("run/1.json", "earlier");
+    let mut shell = std::process::Command::new("sh");
+    shell.args([
+        "-c",
+        r#"ulimit -f 0; exec "$0" generate cave.rado --seed 1 --count 9 --out run"#,
+        crate::support::RADO,
+    ]);
+    let ran = shell.current_dir(folder.path("")).output().unwrap();
+    assert!(ran.status.code() == Some(2) && ran.stderr.starts_with(b"error: run/1.json: "), "{ran:?}");
+    assert_eq!((files_in(folder.path("run")).len(), &*folder.read("run/1.json")), (1, "earlier"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_replaced_file_keeps_its_permissions() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = Folder::new();
+    folder.write("secret.json", "");
+    std::fs::set_permissions(folder.path("secret.json"), PermissionsExt::from_mode(0o600)).unwrap();
+    folder.rado("generate cave.rado --out secret.json").exits(0);
+    assert_eq!(folder.path("secret.json").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn files_are_still_written_when_nobody_reads_about_them() {
+    let folder = Folder::new();
+    let mut child = folder.spawn("generate cave.rado --count 200 --out run");
+    drop(child.stdout.take());
+    crate::support::finish(child).exits(0);
+    assert_eq!(files_in(folder.path("run")).len(), 200);
 }

@@ -12,6 +12,7 @@ mod explanations;
 mod fairness;
 mod files;
 mod graphs;
+mod hosts;
 mod import;
 mod names;
 mod replies;

@@ -9,7 +9,7 @@ const TOWN: &str = r#"
 item A  item B  item C  item D  item Mushroom
 region Town {
   location Chest "Link's Chest" needs A
-  location Forge aka Smith needs B
+  location Forge "Half-cold Forge" aka Smith needs B
   location Pot needs C
 }
 region Tower { location Pot needs D }
@@ -26,7 +26,8 @@ fn any_unambiguous_spelling_will_do() {
     let town = Asker::new(TOWN);
     for (item, names) in [
         ("A", &["Town.Chest", "town.chest", "Link's Chest", "  link’s   CHEST ", "chest"][..]),
-        ("B", &["Town.Smith", "smith", "Forge"]),
+        ("B", &["Town.Smith", "smith", "Forge", "\u{200b}For\u{ad}ge\u{a0}"]),
+        ("B", &["half-cold forge", "Half–Cold Forge"]),
         ("D", &["TOWER . POT"]),
     ] {
         for name in names {

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{Asker, CAVE, Folder, expect_file, teaching_logics};
+use crate::support::{Asker, CAVE, Folder, expect_file, files_in, teaching_logics};
 
 const ISLAND: &str = "generate logics/teaching/island.rado";
 
@@ -34,6 +34,39 @@ fn a_run_prints_its_seeds_in_order_and_each_can_be_had_alone() {
     let seeds: Vec<_> = printed.lines().filter_map(|line| line.strip_prefix("Seed ")).collect();
     assert_eq!((seeds.len(), seeds[0]), (70, "tide"));
     assert!(printed.ends_with(&folder.rado(&format!("{ISLAND} --seed {}", seeds[69])).exits(0).out));
+}
+
+#[test]
+fn a_run_that_is_split_writes_the_same_files() {
+    for method in ["", " --fair"] {
+        let folder = Folder::new();
+        for (first, count, threads, out) in
+            [(500, 40, 2, "whole"), (513, 27, 5, "parts"), (500, 13, 1, "parts")]
+        {
+            let run = format!("--seed {first} --count {count} --threads {threads} --out {out}");
+            folder.rado(&format!("{ISLAND}{method} {run}")).exits(0);
+        }
+        let [whole, parts] = ["whole", "parts"].map(|out| {
+            files_in(folder.path(out)).iter().map(|file| fs::read(file).unwrap()).collect::<Vec<_>>()
+        });
+        assert!(whole.len() == 40 && whole == parts);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_run_has_a_thread_for_each_core() {
+    use std::io::Read;
+
+    let folder = Folder::new();
+    let mut child = folder.spawn("generate cave.rado --count 1000000000");
+    let mut printed = child.stdout.take().unwrap();
+    printed.read_exact(&mut [0]).unwrap();
+    let workers = files_in(format!("/proc/{}/task", child.id())).len() - 1;
+    drop(printed);
+    crate::support::finish(child).exits(0);
+    assert!(workers >= std::thread::available_parallelism().unwrap().get());
+    folder.rado("generate cave.rado --count 2 --threads 100000").exits(2).complains("1..=1024");
 }
 
 #[test]

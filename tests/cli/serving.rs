@@ -28,6 +28,7 @@ fn a_bad_line_gets_an_error_and_the_next_is_served() {
     let bad = [
         (b"{\"query\": \"\xff\"}".to_vec(), "not UTF-8"),
         (vec![b' '; Request::MAX_BYTES + 100], "longer than the limit"),
+        (b"{\r".to_vec(), "one object on one line"),
         (vec![b'['; 200_000], "not JSON"),
     ];
     let input: Vec<_> = bad.iter().flat_map(|(line, _)| [line, REQUEST.as_bytes()]).collect();
@@ -46,4 +47,17 @@ fn requests_read_the_same_as_windows_saves_them() {
         let replies = Folder::new().feed("query cave.rado", &bytes).exits(0).replies();
         assert_eq!(replies.iter().map(|reply| &reply["locations"][0]).collect::<Vec<_>>(), ["Porch"; 2]);
     }
+}
+
+#[test]
+fn a_stream_in_utf_16_is_answered_line_by_line() {
+    let folder = Folder::new();
+    let mut child = folder.spawn("query cave.rado");
+    let mut replies = BufReader::new(child.stdout.take().unwrap()).lines();
+    for mark in ["\u{feff}", "", "\u{feff}"] {
+        let line: Vec<_> = format!("{mark}{REQUEST}\r\n").encode_utf16().flat_map(u16::to_be_bytes).collect();
+        child.stdin.as_mut().unwrap().write_all(&line).unwrap();
+        assert!(replies.next().unwrap().unwrap().starts_with(r#"{"locations":["Porch"]"#));
+    }
+    finish(child).exits(0);
 }

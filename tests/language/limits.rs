@@ -123,6 +123,16 @@ fn large_counts_are_refused() {
 }
 
 #[test]
+fn too_many_steps_outside_nodes_are_refused() {
+    let nodes = lines(4000, |n| format!("node N{n} {{ location L }}"));
+    let logic = |step: &str, count| format!("{nodes} {} start at N1  goal true", step.repeat(count));
+    for step in ["warp N1 ", "view N1.L "] {
+        assert!(load(&logic(step, 2500)).is_ok());
+        refuses(&logic(step, 2501), "more than 10000000 steps");
+    }
+}
+
+#[test]
 fn large_files_and_includes_are_refused() {
     let error = |files: Memory| Logic::load_from(&files, &["0"]).unwrap_err().to_string();
     let chain = |length: usize, copies: usize| {

@@ -106,6 +106,7 @@ impl Expectations {
                     message,
                     position: self.sources.locate(span),
                 }),
+                Err(Stop::Located(_)) if problems.is_full() => break,
                 Err(Stop::Located(problem)) => _ = problems.report(problem),
                 Err(Stop::Other(error)) => return Err(error),
             }

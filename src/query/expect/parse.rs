@@ -3,7 +3,7 @@
 use logos::Logos;
 
 use crate::suggest;
-use crate::syntax::{Problem, Span, either};
+use crate::syntax::{Problem, Span, either, limits};
 
 #[derive(Logos, Clone, Copy, PartialEq)]
 #[logos(skip r"[[\s\u{FEFF}]--[\r\n]]+")]
@@ -146,7 +146,7 @@ impl Line<'_> {
     fn read(&mut self, statements: &mut Vec<Statement>) -> Parsed<()> {
         let span = self.take(Token::Word).ok_or_else(|| self.expected("a statement"))?;
         let (word, words) = (&self.text[span.bytes()], WORDS.map(|known| known.0));
-        let Some(&(_, is_list, read)) = WORDS.iter().find(|known| known.0 == word) else {
+        let Some(&(_, is_list, read)) = WORDS.iter().find(|known| known.0.eq_ignore_ascii_case(word)) else {
             let all = either(words.map(|word| format!("`{word}`")));
             let problem = Problem::new(span, format!("there is no statement `{word}`"));
             return Err(problem
@@ -155,6 +155,10 @@ impl Line<'_> {
         };
         statements.push(read(self)?);
         while is_list && self.take(Token::Comma).is_some() {
+            if self.tokens.is_empty() {
+                let hint = "remove it; to go on with the list, start the next line with the same word";
+                return Err(Problem::new(self.last, "the line ends with a comma").hint(hint));
+            }
             statements.push(read(self)?);
         }
         match self.tokens {
@@ -168,6 +172,10 @@ impl Line<'_> {
 
 /// The statements of `text`, and what is wrong with it.
 pub(super) fn parse(file: u32, text: &str) -> (Vec<Statement>, Vec<Problem>) {
+    if text.len() > limits::EXPECTATIONS_SIZE {
+        let message = format!("the expectations are larger than {} MiB", limits::EXPECTATIONS_SIZE >> 20);
+        return (Vec::new(), vec![Problem::new(None, message)]);
+    }
     let tokens = Token::lexer(text).spanned().map(|(token, bytes)| {
         (token.unwrap_or(Token::Bad), Span { file, start: bytes.start as u32, end: bytes.end as u32 })
     });
@@ -175,6 +183,7 @@ pub(super) fn parse(file: u32, text: &str) -> (Vec<Statement>, Vec<Problem>) {
     let lines = tokens.split(|token| token.0 == Token::Break).filter(|tokens| !tokens.is_empty());
     let mut problems: Vec<_> = lines
         .filter_map(|tokens| Line { text, tokens, last: tokens[0].1 }.read(&mut statements).err())
+        .take(limits::ERRORS)
         .collect();
     if problems.is_empty() {
         problems.extend(idle_tests(file, &statements));
@@ -197,5 +206,5 @@ fn idle_tests(file: u32, statements: &[Statement]) -> Vec<Problem> {
         }
         _ => None,
     });
-    idle.map(|problem| problem.hint(hint)).collect()
+    idle.take(limits::ERRORS).map(|problem| problem.hint(hint)).collect()
 }

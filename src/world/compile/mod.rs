@@ -186,6 +186,7 @@ impl<'a> Compiler<'a> {
         self.lower_local_steps();
         self.lower_passages();
         self.lower_shuffles();
+        self.check_roaming();
         self.choose_start();
         self.choose_goal();
         self.lower_constraints();

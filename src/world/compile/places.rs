@@ -7,8 +7,8 @@ use super::lower::Lazy;
 use super::{Compiled, Compiler};
 use crate::logic::program::{DeclId, Detail, SPOTS, ScopeId, Statement, StatementKind};
 use crate::syntax::ast::Kind;
-use crate::syntax::{Problem, Span};
-use crate::world::{EntryId, ExprId, Head, Node, NodeId, Spot, SpotId, Step, StepId, StepKind};
+use crate::syntax::{Problem, Span, limits};
+use crate::world::{EntryId, ExprId, Head, Node, NodeId, Spot, SpotId, Step, StepId, StepKind, World};
 
 impl<'a> Compiler<'a> {
     pub(super) fn number_places(&mut self) {
@@ -116,6 +116,23 @@ impl<'a> Compiler<'a> {
                 effects: self.effects(layers.effects()),
             };
             self.world.steps.push(step);
+        }
+    }
+
+    /// The world shares one list of nodes among the steps of a scope, but a map has an edge for each pair.
+    pub(super) fn check_roaming(&mut self) {
+        let World { steps, views, spots, .. } = &self.world;
+        let steps = steps.iter().map(|step| (step.at.len(), step.span));
+        let views = views.iter().map(|view| (view.at.len(), spots[view.spot].head.span));
+        let mut total = 0;
+        let excess = steps.chain(views).filter(|&(nodes, _)| nodes > 1).find(|&(nodes, _)| {
+            total += nodes;
+            total > limits::ROAMING_STEPS
+        });
+        if let Some((_, span)) = excess {
+            let message = format!("what is outside any node makes more than {} steps", limits::ROAMING_STEPS);
+            let hint = "it counts at each node where it is at hand; move it into a node or a smaller region";
+            self.problems.report(Problem::new(span, message).hint(hint));
         }
     }
 
