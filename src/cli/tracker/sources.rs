@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf, absolute};
 use std::sync::Mutex;
 
 use rado::query::QueryError;
-use rado::{Disk, Files, Logic, Shipped, decode_text};
+use rado::{Files, Logic, Shipped, decode_text};
 use serde::Serialize;
 
+use crate::cli::input::FILES;
 use crate::cli::outcome::{Result, about};
 
 /// What the WebAssembly module loads. It has the shipped logics itself.
@@ -23,9 +24,8 @@ pub struct Sources {
 impl Sources {
     /// The files of `logic`, which was loaded by these `names`.
     pub fn gather(names: &[PathBuf], logic: &Logic) -> Result<Self> {
-        let locate = |name| {
-            Shipped(Disk).find(name).and_then(|path| if path.exists() { absolute(path) } else { Ok(path) })
-        };
+        let locate =
+            |name| FILES.find(name).and_then(|path| if path.exists() { absolute(path) } else { Ok(path) });
         let paths = names.iter().map(|name| locate(name).map_err(|error| about(name, error)));
         let paths = paths.collect::<Result<Vec<_>>>()?;
         let own = paths.iter().filter(|path| path.is_absolute());
@@ -60,7 +60,7 @@ struct Recorder<'a> {
 
 impl Files for Recorder<'_> {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let text = decode_text(&Disk.read(&self.folder.join(path))?).map_err(io::Error::other)?;
+        let text = decode_text(&FILES.read(&self.folder.join(path))?).map_err(io::Error::other)?;
         let mut texts = self.texts.lock().expect("recording does not panic");
         Ok(texts.entry(portable(&self.identify(path)?)).or_insert(text).clone().into())
     }
