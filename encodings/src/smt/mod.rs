@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use z3::{Optimize, Params, SatResult, ast};
 
 use self::terms::Terms;
+use crate::acyclic::Clauses;
 use crate::solver::Backend;
 use crate::{Bool, Budget, Formula, Model, Unknown};
 
@@ -53,7 +54,7 @@ impl Smt {
 
     fn switch(&mut self, b: Bool) -> ast::Bool {
         let switch = self.switches.entry(b).or_insert_with(|| {
-            let switch = ast::Bool::fresh_const("s");
+            let switch = self.terms.fresh();
             self.terms.facts.push(switch.implies(self.terms.boolean(b)));
             switch
         });

@@ -32,6 +32,8 @@ pub(super) struct Terms {
     terms: Vec<Option<(Term, u8)>>,
     variables: Vec<usize>,
     acyclic: Acyclic<ast::Bool>,
+    /// How many constants have been named.
+    named: u32,
     /// Everything that must hold: the assertions, the variables' bounds and the definitions of names.
     pub(super) facts: Vec<ast::Bool>,
 }
@@ -69,6 +71,13 @@ impl Terms {
         Ok(())
     }
 
+    /// A name that this solver has not used. z3 keeps every name until the process ends, so its own fresh ones,
+    /// which never repeat, would leak.
+    fn name(&mut self) -> String {
+        self.named += 1;
+        format!("v{}", self.named)
+    }
+
     fn entry(&self, node: usize) -> &(Term, u8) {
         self.terms[node].as_ref().expect("operands are translated first")
     }
@@ -88,7 +97,7 @@ impl Terms {
                 Term::Digits(digits)
             }
             Node::Integer => Term::Int(self.fresh_integer(f.range(x))),
-            Node::Rank => Term::Int(ast::Int::fresh_const("r")),
+            Node::Rank => Term::Int(ast::Int::new_const(self.name())),
             Node::Before(a, b) => {
                 let chosen = self.fresh();
                 self.acyclic.edges.push((a, b, chosen.clone()));
@@ -150,7 +159,7 @@ impl Terms {
     }
 
     fn fresh_integer(&mut self, (low, high): (i128, i128)) -> ast::Int {
-        let variable = ast::Int::fresh_const("i");
+        let variable = ast::Int::new_const(self.name());
         self.facts.extend([variable.ge(numeral(low)), variable.le(numeral(high))]);
         variable
     }
@@ -200,7 +209,7 @@ impl Clauses for Terms {
     type Literal = ast::Bool;
 
     fn fresh(&mut self) -> ast::Bool {
-        ast::Bool::fresh_const("b")
+        ast::Bool::new_const(self.name())
     }
 
     fn imply(&mut self, premises: &[&ast::Bool], conclusion: Option<ast::Bool>) {
@@ -224,4 +233,18 @@ fn scaled(weight: i128, x: ast::Int) -> ast::Int {
 
 fn total(constant: i128, parts: impl Iterator<Item = ast::Int>) -> ast::Int {
     ast::Int::add(&parts.chain([numeral(constant)]).collect::<Vec<_>>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_solver_uses_the_same_names_again() {
+        let [first, second] = [(); 2].map(|()| {
+            let mut terms = Terms::default();
+            [terms.fresh(), terms.fresh()].map(|constant| constant.to_string())
+        });
+        assert!(first == second && first[0] != first[1]);
+    }
 }
