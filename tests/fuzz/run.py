@@ -20,9 +20,7 @@ ROOT = HERE.parents[1]
 BUILT = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve()
 COVERAGE = ["level=4", "inline-8bit-counters", "pc-table", "trace-compares"]
 LONGEST = {"parser": 4096, "query": 4096, "importer": 16384}
-ABOUT_ANY_LOGIC = [
-    *({"query": name} for name in ["list", "check", "generate", "graph", "why_not", "contested", "reach"]),
-    *({"query": name, "target": "goal"} for name in ["needs", "blocked", "formula"]),
+ABOUT_ANY_LOGIC: list[dict[str, object]] = [
     {"query": "generate", "fair": True, "seed": 1},
     {"query": "generate", "engine": "varisat", "seed": "a"},
     {"query": "stats", "count": 2, "seed": 1},
@@ -42,7 +40,11 @@ def logics() -> Iterator[tuple[Path, str]]:
 
 def requests(path: Path, logic: str) -> Iterator[dict[str, object]]:
     """What the tests ask of a logic, and what can be asked of any."""
-    yield from map(dict, ABOUT_ANY_LOGIC)
+    yield from ABOUT_ANY_LOGIC
+    for name in ["list", "check", "generate", "graph", "why_not", "contested", "reach"]:
+        yield {"query": name}
+    for name in ["needs", "blocked", "formula"]:
+        yield {"query": name, "target": "goal"}
     yield {"query": "diff", "files": {"new": logic.replace(" and ", " or ", 1)}}
     if (expectations := path.with_suffix(".expect")).exists():
         yield {"query": "test", "text": expectations.read_text()}
@@ -74,7 +76,9 @@ def dictionary(target: str) -> str:
     readers = {"parser": "src/logic", "query": "src/query", "importer": "src/import"}[target]
     for path in (ROOT / readers).rglob("*.rs"):
         words |= set(re.findall(r'"([a-z_-]+)"', path.read_text()))
-    return "".join('"' + "".join(f"\\x{byte:02x}" for byte in word.encode()) + '"\n' for word in sorted(words))
+    return "".join(
+        '"' + "".join(f"\\x{byte:02x}" for byte in word.encode()) + '"\n' for word in sorted(words)
+    )
 
 
 def build() -> Path:
