@@ -1,6 +1,6 @@
 //! Identifiers made from any text, and names that are not found.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::suggest;
 use crate::syntax::is_name;
@@ -9,29 +9,39 @@ use crate::syntax::is_name;
 const LONGEST: usize = 56;
 
 /// The identifiers of one scope.
-pub struct Scope(FxHashSet<String>);
+pub struct Scope {
+    taken: FxHashSet<String>,
+    /// By stem: the last number tried, so that many alike names do not each count from the start.
+    numbers: FxHashMap<String, usize>,
+}
 
 impl Scope {
     /// A scope in which only these names are taken.
     pub fn without(reserved: &[&str]) -> Self {
-        Self(reserved.iter().map(|&name| name.to_owned()).collect())
+        Self { taken: reserved.iter().map(|&name| name.to_owned()).collect(), numbers: FxHashMap::default() }
     }
 
     /// Whether the name is taken.
     pub fn has(&self, name: &str) -> bool {
-        self.0.contains(name)
+        self.taken.contains(name)
     }
 
     /// `text` itself, if it is an identifier and is free.
     pub fn claim_exactly(&mut self, text: &str) -> Option<String> {
-        (is_name(text) && self.0.insert(text.to_owned())).then(|| text.to_owned())
+        (is_name(text) && self.taken.insert(text.to_owned())).then(|| text.to_owned())
     }
 
     /// `wanted`, or else with the suffix, or else with a number too.
     pub fn claim(&mut self, wanted: &str, suffix: &str) -> String {
-        let numbered = (2..).map(|number| format!("{wanted}{suffix}{number}"));
-        let mut candidates = [wanted.to_owned(), format!("{wanted}{suffix}")].into_iter().chain(numbered);
-        candidates.find_map(|name| self.claim_exactly(&name)).expect("some number is free")
+        let stem = format!("{wanted}{suffix}");
+        if let Some(name) = self.claim_exactly(wanted).or_else(|| self.claim_exactly(&stem)) {
+            return name;
+        }
+        let (number, name) = (self.numbers.get(&stem).map_or(2, |last| last + 1)..)
+            .find_map(|number| Some((number, self.claim_exactly(&format!("{stem}{number}"))?)))
+            .expect("some number is free");
+        self.numbers.insert(stem, number);
+        name
     }
 }
 
@@ -66,4 +76,16 @@ fn identifier(text: &str, separator: &str, spell: impl Fn(&str) -> String) -> St
     let words: Vec<_> = text.split(|c| !fits(c)).filter(|word| !word.is_empty()).map(spell).collect();
     let name: String = words.join(separator).chars().filter(|&c| c == '_' || fits(c)).take(LONGEST).collect();
     if name.starts_with(|c: char| !c.is_ascii_digit()) { name } else { format!("_{name}") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn alike_names_take_the_lowest_free_numbers() {
+        let mut scope = Scope::without(&["HallRoom3"]);
+        let names = [(); 5].map(|()| scope.claim("Hall", "Room"));
+        assert_eq!(names, ["Hall", "HallRoom", "HallRoom2", "HallRoom4", "HallRoom5"]);
+    }
 }

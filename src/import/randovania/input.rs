@@ -11,7 +11,10 @@ use super::setup::{FORMAT, Setup};
 use crate::Files;
 use crate::import::Result;
 use crate::kit::DataError;
-use crate::kit::{no_such, parse_json, read_json, read_text};
+use crate::kit::{no_such, parse_json, read_text};
+
+const MOST_REGIONS: usize = 10_000;
+const MOST_BYTES: usize = 64 << 20;
 
 pub(super) struct Input {
     pub header: Header,
@@ -34,9 +37,23 @@ impl Input {
         let header: Header =
             read_versioned(files, &header_file, "schema_version", SCHEMA_VERSION, |v| v.schema_version)?;
         let setup = read_versioned(files, setup_file, "format", FORMAT, |v| v.format)?;
+        if header.regions.len() > MOST_REGIONS {
+            return Err(DataError::at(
+                &header_file,
+                "regions",
+                format_args!("there are more than {MOST_REGIONS}"),
+            ));
+        }
+        let mut bytes = 0;
         let regions = header.regions.iter().map(|name| {
             let file = database.join(name);
-            read_json(files, &file).map(|region| (file, region))
+            let text = read_text(files, &file)?;
+            bytes += text.len();
+            if bytes > MOST_BYTES {
+                let problem = format_args!("together they are over {} MiB", MOST_BYTES >> 20);
+                return Err(DataError::at(&header_file, "regions", problem));
+            }
+            parse_json(&file, &text).map(|region| (file, region))
         });
         let regions = regions.collect::<Result<_>>()?;
         Ok(Self { header, regions, setup, header_file, setup_file: setup_file.to_owned() })

@@ -9,6 +9,9 @@ use super::sites::{Site, SiteId};
 use super::totals::{Charge, with_totals};
 use crate::import::Result;
 
+/// A network has a link between each two of its nodes.
+const MOST_TELEPORTERS: usize = 500;
+
 pub(super) struct Link {
     pub to: SiteId,
     pub needs: Needs,
@@ -37,6 +40,15 @@ impl Steps {
         };
         let mut configured = input.setup.configurable_nodes.keys();
         configured.try_for_each(is_configurable).map_err(input.in_setup("configurable_nodes"))?;
+
+        let is_teleporter = |site: &Site| site.node.node_type == NodeType::TeleporterNetwork;
+        if let Some(site) =
+            (0..sites.all.len()).filter(|&site| is_teleporter(&sites.all[site])).nth(MOST_TELEPORTERS)
+        {
+            return Err(sites.in_node(site)(format!(
+                "there are more than {MOST_TELEPORTERS} teleporter nodes"
+            )));
+        }
 
         let rules = game.rules.iter().map(|rule| {
             with_totals(game, &rule.needs, Charge::Spent).map_err(input.in_header(format!("{:?}", rule.key)))

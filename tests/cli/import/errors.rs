@@ -121,3 +121,15 @@ fn damage_that_is_too_intricate_is_refused_quickly() {
         "setup.json: victory: it has too many combinations of damage",
     );
 }
+
+#[test]
+fn a_database_that_multiplies_is_refused() {
+    refuses(
+        |game| game.header["regions"] = json!(vec!["Isle.json"; 10_001]),
+        "isle/header.json: regions: there are more than 10000",
+    );
+    refuses(
+        |game| (0..=500).for_each(|n| _ = game.add(&format!("Pier {n}"), "teleporter_network")),
+        "isle/Isle.json: node \"Isle/Bay/Pier 500\": there are more than 500 teleporter nodes",
+    );
+}
