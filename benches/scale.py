@@ -66,7 +66,9 @@ class Land:
             yield f"  node R{room} {{ location Chest{self.needs(0.9) * (room > 1)} }}"
             way = f"R{self.chance.randrange(max(0, room - 3), room)} <-> R{room}" if room else ""
             if room in (3, 6, 9):
-                yield f"  lock {way} needs spend(Key)" if is_spent else f"  link {way} needs Key >= {room // 3}"
+                yield (
+                    f"  lock {way} needs spend(Key)" if is_spent else f"  link {way} needs Key >= {room // 3}"
+                )
             elif room:
                 yield f"  link {way}"
         yield f"  extend R{ROOMS - 1} {{ event Boss{self.needs(1)} }}"
@@ -100,7 +102,9 @@ def requests(placement: Json, listing: Json) -> dict[str, Json]:
     items = list(placement["items"].items())
     tool = next(item for _, item in items if "Tool" in item)
     most = {"items": {spot: item for index, (spot, item) in enumerate(items) if index % 10 and item != tool}}
-    have = {item["id"]: 1 for index, item in enumerate(listing["items"]) if "Tool" in item["id"] and index % 5}
+    have = {
+        item["id"]: 1 for index, item in enumerate(listing["items"]) if "Tool" in item["id"] and index % 5
+    }
     target, whole = items[-1][0], {"placement": placement}
     return {
         "generate": {"query": "generate", "seed": 2},

@@ -15,7 +15,7 @@ pub enum Import {
     Randovania {
         /// The game's logic_database folder, which holds header.json
         database: PathBuf,
-        /// The choices of a preset, as scripts/randovania_setup.py writes them
+        /// The choices of a preset, as `python -m rado.randovania_setup` writes them
         #[arg(long, value_name = "FILE")]
         setup: PathBuf,
         /// Write to this file

@@ -87,7 +87,7 @@ def build() -> Path:
     flags = ["-Cpasses=sancov-module", *(f"-Cllvm-args=-sanitizer-coverage-{name}" for name in COVERAGE)]
     command = ["cargo", "build", "-p", "rado-fuzz", "--features", "libfuzzer", "--profile", "fuzz"]
     environment = os.environ | {"RUSTFLAGS": " ".join(flags)}
-    subprocess.run([*command, "--target", host], cwd=ROOT, env=environment, check=True)
+    subprocess.run([*command, "--examples", "--target", host], cwd=ROOT, env=environment, check=True)
     return BUILT / host / "fuzz"
 
 
@@ -97,7 +97,7 @@ def main() -> int:
     parser.add_argument("finds", nargs="*")
     parser.add_argument("--minutes", type=int, default=20)
     options = parser.parse_args()
-    command = [str(build() / options.target), "-timeout=20", "-rss_limit_mb=2048"]
+    command = [str(build() / "examples" / options.target), "-timeout=20", "-rss_limit_mb=2048"]
     if options.finds:
         return subprocess.call(command + options.finds)
 

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Writes the setup.json that `rado import randovania` reads, from a Randovania preset or seed.
 
 Run it with a Python in which `randovania` is installed. docs/randovania.md describes the output.
@@ -289,7 +288,7 @@ def save(path: Path, content: Json) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m rado.randovania_setup", description=__doc__)
     add = parser.add_argument
     add("source", help="a .rdvgame, a .rdvpreset, or a built-in preset as GAME or GAME/PRESET")
     add("--out", type=Path, default=Path("."), help="the folder for setup.json, and a seed's placement.json")

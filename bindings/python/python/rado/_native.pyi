@@ -1,0 +1,23 @@
+from collections.abc import Sequence
+from os import PathLike
+from typing import Any, TypeAlias, final
+
+__all__ = ["VERSION", "Session", "shipped"]
+
+_Path: TypeAlias = str | PathLike[str]
+
+VERSION: str
+
+def shipped() -> list[tuple[str, str]]: ...
+
+@final
+class Session:
+    @staticmethod
+    def from_disk(paths: Sequence[_Path]) -> Session: ...
+    @staticmethod
+    def from_folder(folder: _Path, paths: Sequence[_Path]) -> Session: ...
+    @staticmethod
+    def from_memory(files: Sequence[tuple[_Path, bytes]], paths: Sequence[_Path]) -> Session: ...
+    def with_text(self, name: str, text: str) -> Session: ...
+    def fingerprint(self) -> str: ...
+    def ask(self, request: object, is_main_thread: bool, newer: Session | None) -> dict[str, Any]: ...
