@@ -5,12 +5,8 @@
 
 use encodings::{Budget, Unknown};
 
-use crate::play::boxes_without;
+use crate::play::{boxes_without, is_within};
 use crate::solve::shrink;
-
-fn is_within(small: &[u32], large: &[u32]) -> bool {
-    small.iter().zip(large).all(|(small, large)| small <= large)
-}
 
 /// The minimal counts up to `top` that pass. A box is passed over unless `is_wanted` says so of its top, given
 /// the sets found so far.

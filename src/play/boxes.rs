@@ -14,3 +14,7 @@ pub(crate) fn boxes_without(set: &[u32], mut low: Vec<u32>, high: &[u32]) -> Vec
     }
     boxes
 }
+
+pub(crate) fn is_within(small: &[u32], large: &[u32]) -> bool {
+    small.iter().zip(large).fold(true, |all, (small, large)| all & (small <= large))
+}

@@ -23,13 +23,14 @@ mod referee;
 mod roles;
 mod search;
 mod shrink;
+mod squander;
 mod traps;
 mod trial;
 mod undecided;
 mod waste;
 
 pub(crate) use board::Board;
-pub(crate) use boxes::boxes_without;
+pub(crate) use boxes::{boxes_without, is_within};
 pub(crate) use circuit::{Closure, Gate, GateKind, Mark, Trace, Undecided};
 pub(crate) use effort::Effort;
 pub(crate) use ends::{Choice, Join};
@@ -40,7 +41,7 @@ pub use quest::Target;
 pub(crate) use quest::{Gamble, Grounds, Guarantees, Quest, Survey, Trap};
 pub(crate) use referee::{FRESH, Referee, State, add_costs};
 pub use referee::{Play, Progress, Turn};
-pub(crate) use shrink::shrink;
+pub(crate) use shrink::{leave_one_out, shrink};
 pub(crate) use trial::{Outcome, Trial};
 
 /// A shortcut and the referee disagree. That is a fault in Rado, and no ground for a yes or a no.

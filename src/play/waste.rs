@@ -14,7 +14,8 @@ use super::trial::Trial;
 use crate::world::{Purse, SpotId};
 
 impl Trial<'_, '_> {
-    /// The spots that, in some play, can be collected just before a consumable is spent and never after.
+    /// The locations that, in some play, can be collected just before a consumable is spent and never after. Such
+    /// events may be listed too.
     pub fn lost_by_spending(&self) -> Result<FixedBitSet, Unknown> {
         match self.exact_closure(&Quest::default(), Undecided::Hinders) {
             Some(mut closure) => {
@@ -22,7 +23,7 @@ impl Trial<'_, '_> {
                 let mut keys = Keys::new(&mut closure, &self.placement.contents, self.effort);
                 Ok(&collectable ^ &keys.certain(collectable.clone())?)
             }
-            None => self.lost_in_some_state(),
+            None => self.lost_by_payments()?.map_or_else(|| self.lost_in_some_state(), Ok),
         }
     }
 

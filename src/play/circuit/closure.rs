@@ -11,6 +11,7 @@ use super::{Circuit, Gate, GateKind};
 use crate::play::board::Board;
 use crate::play::ends::Join;
 use crate::play::referee::Progress;
+use crate::play::shrink::leave_one_out;
 use crate::world::{Content, ItemId, ItemKind, Leaf, NodeId, Placement, RandomId, Range, ShuffleId, SpotId};
 
 /// What to take an undecided random or join for.
@@ -424,8 +425,8 @@ impl<'a> Closure<'a> {
         self.changes.truncate(mark.changes);
     }
 
-    /// Calls `visit` for each of `parts` with all the other parts added, sharing the work by halves. `add`
-    /// adds one part, or with `false` takes back whatever of it [`undo`](Self::undo) does not.
+    /// [`leave_one_out`] on this closure. `add` adds one part, or with `false` takes back whatever of it
+    /// [`undo`](Self::undo) does not.
     pub fn leave_one_out<T: Copy>(
         &mut self,
         contents: &mut [Content],
@@ -433,18 +434,22 @@ impl<'a> Closure<'a> {
         add: &impl Fn(&mut Self, &mut [Content], T, bool),
         visit: &mut impl FnMut(&Self, &[T]) -> bool,
     ) {
-        self.run(contents);
-        // `visit` sees the parts still missing, and says whether to look at them one by one.
-        if !visit(self, parts) || parts.len() < 2 {
-            return;
-        }
-        let (first, second) = parts.split_at(parts.len() / 2);
-        for (missing, added) in [(first, second), (second, first)] {
-            let mark = self.mark();
-            added.iter().for_each(|&part| add(self, contents, part, true));
-            self.leave_one_out(contents, missing, add, visit);
-            self.undo(mark);
-            added.iter().for_each(|&part| add(self, contents, part, false));
-        }
+        leave_one_out(
+            &mut (self, contents),
+            parts,
+            &|(closure, contents), added| {
+                let mark = closure.mark();
+                added.iter().for_each(|&part| add(closure, contents, part, true));
+                mark
+            },
+            &|(closure, contents), added, mark| {
+                closure.undo(mark);
+                added.iter().for_each(|&part| add(closure, contents, part, false));
+            },
+            &mut |(closure, contents), missing| {
+                closure.run(contents);
+                visit(closure, missing)
+            },
+        );
     }
 }

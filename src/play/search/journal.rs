@@ -4,7 +4,7 @@ use super::prices::{Tariff, WayId};
 use super::walk::{Label, LabelId, Walk};
 use crate::play::levels::Levels;
 use crate::play::map::{EdgeId, Map, PlaceId};
-use crate::play::referee::{Cost, Play, Progress, Referee, Turn};
+use crate::play::referee::{Cost, Play, Referee, State, Turn};
 use crate::world::{ExprId, Purse};
 
 pub(crate) type Hop = (EdgeId, WayId);
@@ -45,17 +45,16 @@ impl Journal {
         self.hops.extend(self.route[..left].iter().rev().map(|label| (label.edge, label.way)));
     }
 
-    /// Replays the hops, and gives them as turns unless the referee refuses one or they do not meet `goal`. The
+    /// Replays the hops from `state`, and gives them as turns unless the referee refuses one or they do not meet `goal`. The
     /// player may be better off than the search assumed, and so be asked for less.
     pub fn play(
         &self,
         map: &Map,
         tariff: &Tariff,
         referee: Referee,
-        progress: &Progress,
+        mut state: State,
         goal: ExprId,
     ) -> Option<Play> {
-        let mut state = referee.start(progress);
         let turns = self.hops.iter().map(|&(edge, way)| {
             let (step, way) = (map.edges[edge].step, &tariff.ways[way]);
             let planned = |purse: Purse| match purse {

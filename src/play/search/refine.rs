@@ -131,7 +131,7 @@ impl<'a> Hunt<'a> {
         let found = search.run(self.start.clone())?.map(|blame| {
             let journal = search.journal.as_ref().filter(|_| blame.is_empty());
             let play = journal.and_then(|journal| {
-                journal.play(&self.board.map, &search.tariff, self.referee, self.progress, goal)
+                journal.play(&self.board.map, &search.tariff, self.referee, self.start.clone(), goal)
             });
             Found { blame, play }
         });

@@ -6,10 +6,10 @@
 //! Many sets often come from a few independent choices, and then a few largest failures explain them all. So a set
 //! is first guessed: if the least that escapes every known failure suffices, it is minimal.
 
-use encodings::Unknown;
+use encodings::{Budget, Unknown};
 
 use super::{Counts, Needs, copies_between, counts_of};
-use crate::play::boxes_without;
+use crate::play::{boxes_without, is_within, leave_one_out};
 use crate::solve::shrink;
 
 /// By how many the wrong guesses may outnumber the right ones.
@@ -32,20 +32,21 @@ fn guess(low: &[u32], high: &[u32], failures: &[Counts]) -> Counts {
     set
 }
 
-fn is_within(small: &[u32], large: &[u32]) -> bool {
-    small.iter().zip(large).fold(true, |all, (small, large)| all & (small <= large))
-}
-
 impl Needs<'_> {
-    /// Stops at `most` sets.
-    pub(super) fn enumerate(&mut self, most: usize) -> Result<Vec<Counts>, Unknown> {
+    /// Adds to `sets` until there are `most`. Once it has one, it also stops when `patience` runs out.
+    pub(super) fn enumerate(
+        &mut self,
+        sets: &mut Vec<Counts>,
+        most: usize,
+        patience: &Budget,
+    ) -> Result<(), Unknown> {
         let everything: Counts = self.stock.iter().map(|entry| entry.1).collect();
         let mut common = vec![0; everything.len()];
         let (mut kept, mut credit) = (Vec::new(), 0);
         let mut boxes = vec![(common.clone(), everything.clone())];
-        let (mut sets, mut failures) = (Vec::<Counts>::new(), Vec::<Counts>::new());
+        let mut failures: Vec<Counts> = Vec::new();
         while let Some((mut low, high)) = boxes.pop().filter(|_| sets.len() < most) {
-            self.oracle.layouts.budget.check()?;
+            if sets.is_empty() { self.oracle.layouts.budget } else { patience }.check()?;
             if failures.iter().any(|failure| is_within(&high, failure)) {
                 continue;
             }
@@ -83,7 +84,7 @@ impl Needs<'_> {
             }
             boxes.extend(boxes_without(&set, low, &high));
         }
-        Ok(sets)
+        Ok(())
     }
 
     /// Adds to copies that fail all that leaves them failing, up to each ceiling in turn.
@@ -115,39 +116,26 @@ impl Needs<'_> {
             .zip(everything)
             .map(|(&count, &all)| if count > 0 { count - 1 } else { all })
             .collect();
-        let mut common = vec![0; set.len()];
-        self.find_common(
+        let (mut common, mut outcome) = (vec![0; set.len()], Ok(()));
+        leave_one_out(
             &mut copies_between(&common, &short),
             &suspects,
-            &mut |index| {
-                let missing = (everything[index] - short[index]) as usize;
-                std::iter::repeat_n(index, missing)
+            &|held, whole| {
+                let rest =
+                    |&index: &usize| std::iter::repeat_n(index, (everything[index] - short[index]) as usize);
+                let before = held.len();
+                held.extend(whole.iter().flat_map(rest));
+                before
             },
-            &mut |index| common[index] = set[index],
-        )?;
-        Ok(common)
-    }
-
-    /// With `held` and all but one of `suspects` made whole, reports each whose lack is fatal.
-    fn find_common(
-        &mut self,
-        held: &mut Vec<usize>,
-        suspects: &[usize],
-        rest_of: &mut impl FnMut(usize) -> std::iter::RepeatN<usize>,
-        report: &mut impl FnMut(usize),
-    ) -> Result<(), Unknown> {
-        match suspects {
-            _ if suspects.is_empty() || self.oracle.suffice(held)? => {}
-            &[only] => report(only),
-            _ => {
-                let ((first, second), before) = (suspects.split_at(suspects.len() / 2), held.len());
-                for (lacking, whole) in [(first, second), (second, first)] {
-                    held.extend(whole.iter().flat_map(|&index| rest_of(index)));
-                    self.find_common(held, lacking, rest_of, report)?;
-                    held.truncate(before);
+            &|held, _, before| held.truncate(before),
+            &mut |held, lacking| {
+                let suffices = self.oracle.suffice(held).map_err(|why| outcome = Err(why));
+                if let (Ok(false), &[only]) = (suffices, lacking) {
+                    common[only] = set[only];
                 }
-            }
-        }
-        Ok(())
+                suffices == Ok(false)
+            },
+        );
+        outcome.map(|()| common)
     }
 }

@@ -7,7 +7,7 @@ mod enumerate;
 mod oracle;
 mod solver;
 
-use encodings::{Engine, Unknown};
+use encodings::{Budget, Engine, Unknown};
 
 use self::oracle::Oracle;
 use super::layouts::Layouts;
@@ -79,12 +79,21 @@ impl<'a> Needs<'a> {
     }
 
     pub fn minimal_sets(&mut self, limit: usize) -> Result<Sets, Unknown> {
-        let most = limit.saturating_add(1);
-        let found = if self.is_for_solver() { self.solve(most, false)? } else { self.enumerate(most)? };
+        let (sets, outcome) = self.some_sets(limit, self.oracle.layouts.budget);
+        outcome.map(|()| sets)
+    }
+
+    /// The minimal sets that are found before `patience` runs out, and whether it did. The first may take longer.
+    pub fn some_sets(&mut self, limit: usize, patience: &Budget) -> (Sets, Result<(), Unknown>) {
+        let (mut found, most) = (Vec::new(), limit.saturating_add(1));
+        let outcome = match self.is_for_solver() {
+            true => self.solve(&mut found, most, false, patience),
+            false => self.enumerate(&mut found, most, patience),
+        };
         let mut sets: Vec<Inventory> = found.iter().map(|counts| self.inventory(counts)).collect();
         sets.sort_by_cached_key(|set| (set.iter().map(|entry| u64::from(entry.1)).sum::<u64>(), set.clone()));
         sets.truncate(limit);
-        Ok(Sets { sets, complete: found.len() <= limit })
+        (Sets { sets, complete: outcome.is_ok() && found.len() <= limit }, outcome)
     }
 
     /// Whether some set that gets the target has at most `most` copies of the item.
@@ -101,7 +110,9 @@ impl<'a> Needs<'a> {
                 return Ok(sets.into_iter().next());
             }
         }
-        Ok(self.solve(1, true)?.first().map(|counts| self.inventory(counts)))
+        let mut found = Vec::new();
+        self.solve(&mut found, 1, true, self.oracle.layouts.budget)?;
+        Ok(found.first().map(|counts| self.inventory(counts)))
     }
 }
 

@@ -3,7 +3,7 @@
 //! The solver offers a least set that obeys what is known. If it works it is minimal, since everything below it
 //! was ruled out. If not, it teaches a constraint that every working set obeys.
 
-use encodings::{Bool, Int, Unknown};
+use encodings::{Bool, Budget, Int, Unknown};
 
 use super::{Counts, Needs, copies_between, counts_of};
 use crate::play::{Effort, Gate, Trial};
@@ -11,12 +11,18 @@ use crate::solve::encoding::{Encoding, Kind};
 use crate::solve::shrink;
 
 impl<'a> Needs<'a> {
-    /// Up to `most` minimal sets, `by_size` or in any order.
-    pub(super) fn solve(&mut self, most: usize, by_size: bool) -> Result<Vec<Counts>, Unknown> {
+    /// As [`enumerate`](Self::enumerate), `by_size` or in any order.
+    pub(super) fn solve(
+        &mut self,
+        sets: &mut Vec<Counts>,
+        most: usize,
+        by_size: bool,
+        patience: &Budget,
+    ) -> Result<(), Unknown> {
         let mut solver = self.oracle.layouts.solver(by_size);
         let layouts = &self.oracle.layouts;
         let (board, budget) = (layouts.board, layouts.budget);
-        let Some(quest) = &self.oracle.quest else { return Ok(Vec::new()) };
+        let Some(quest) = &self.oracle.quest else { return Ok(()) };
         let mut encoding = layouts.encoding();
         let counts: Vec<Int> =
             self.stock.iter().map(|entry| encoding.formula.integer("", 0, entry.1.into())).collect();
@@ -35,8 +41,8 @@ impl<'a> Needs<'a> {
             );
         }
 
-        let mut sets = Vec::new();
         while sets.len() < most {
+            if sets.is_empty() { budget } else { patience }.check()?;
             let formula = &mut encoding.formula;
             let model = if by_size {
                 solver.minimize(formula, &[], &counts)
@@ -57,7 +63,7 @@ impl<'a> Needs<'a> {
                 self.learn(&mut encoding, &counts, set)?;
             }
         }
-        Ok(sets)
+        Ok(())
     }
 
     /// Learns from a set that fails, and from it with each lesson's first remedy added, until that works. The
