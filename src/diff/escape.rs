@@ -19,7 +19,7 @@ use rustc_hash::FxHashSet;
 use super::joint::Way;
 use super::layout::Common;
 use super::rules::{Language, Rules, Supply};
-use super::search::Probe;
+use super::search::{Probe, Search};
 use crate::solve::{Dice, Encoding, Terms};
 use crate::world::Leaf;
 
@@ -28,14 +28,10 @@ const MANY_READS: usize = 24;
 /// An inventory that escapes is tried again with all but one in this many of the other items added.
 const FULLER: [usize; 5] = [2, 4, 8, 16, 32];
 
-/// The targets that may be ahead, or `None` if the games are not of this kind. `found` is given inventories that
+/// The targets that may be ahead, or `None` if the games are not of this kind. The search is given inventories that
 /// show them, as far as doors allow.
-pub(super) fn suspects(
-    way: Way,
-    layouts: &Common,
-    budget: &Budget,
-    found: &mut dyn FnMut(&Probe),
-) -> Option<FixedBitSet> {
+pub(super) fn suspects(search: &mut Search, budget: &Budget) -> Option<FixedBitSet> {
+    let (way, layouts) = (search.way, search.layouts);
     let mut language = Language::new(way.joint);
     let first = Rules::of(way.joint, way.from, &mut language)?;
     let second = Rules::of(way.joint, way.to, &mut language)?;
@@ -45,6 +41,22 @@ pub(super) fn suspects(
     let unsettled = loop {
         let (counting, plain): (Vec<usize>, Vec<usize>) =
             escapes.exposed().into_iter().partition(|&rule| first.reads[rule].len() > MANY_READS);
+        if is_counting {
+            let targets = |atoms: &mut dyn Iterator<Item = usize>| {
+                let mut targets = way.joint.no_targets();
+                targets.extend(atoms.filter(|&atom| atom <= way.joint.goal()));
+                targets
+            };
+            let counted = targets(&mut counting.iter().flat_map(|&rule| &first.reads[rule]).copied());
+            let heads = targets(&mut counting.iter().map(|&rule| first.list[rule].head));
+            let shown = search.wander(&counted, &heads, budget);
+            if shown.iter().any(|&target| !escapes.ahead[target]) {
+                escapes.ahead.extend(shown);
+                is_counting = false;
+                continue;
+            }
+        }
+        let found = &mut |probe: &Probe| search.probe(probe, budget);
         match (escapes.find(if is_counting { &counting } else { &plain }, &mut solver, found), is_counting) {
             (Ok(true), _) => is_counting = false,
             (Ok(false), false) => is_counting = true,
@@ -216,14 +228,38 @@ impl<'a> Escapes<'a> {
     fn exposed(&self) -> Vec<usize> {
         let is_exposed = |&index: &usize| {
             let rule = &self.first.list[index];
-            let is_dear =
-                |leaf: &Leaf| matches!(*leaf, Leaf::Variable(price) if !self.can_afford(price.index()));
-            !self.ahead[rule.head]
-                && (!self.is_common[index]
-                    || self.first.reads[index].iter().chain(&rule.at).any(|&atom| self.ahead[atom])
-                    || self.first.leaves[index].iter().any(is_dear))
+            !self.ahead[rule.head] && (self.differs(index) || self.leads(index).next().is_some())
         };
         (0..self.first.list.len()).filter(is_exposed).collect()
+    }
+
+    /// Whether the rule could serve the first player and not a second who has the same atoms.
+    fn differs(&self, rule: usize) -> bool {
+        let is_dear = |leaf: &Leaf| matches!(*leaf, Leaf::Variable(price) if !self.can_afford(price.index()));
+        !self.is_common[rule] || self.first.leaves[rule].iter().any(is_dear)
+    }
+
+    /// The atoms that are ahead, of those that the rule depends on.
+    fn leads(&self, rule: usize) -> impl Iterator<Item = usize> {
+        self.first.reads[rule]
+            .iter()
+            .chain(&self.first.list[rule].at)
+            .copied()
+            .filter(|&atom| self.ahead[atom])
+    }
+
+    /// Whether an escape comes by the rule.
+    fn escape_by(&mut self, rule: usize) -> Bool {
+        let mut parts = vec![self.bodies[rule], !self.can[self.first.list[rule].head]];
+        let leads = (!self.differs(rule)).then(|| self.leads(rule).collect::<Vec<_>>());
+        let formula = &mut self.shared.encoding.formula;
+        // This follows, but to see that through two sums is a pigeonhole problem.
+        if let Some(leads) = leads {
+            let leads: Vec<Bool> =
+                leads.into_iter().map(|atom| formula.all([self.has[atom], !self.can[atom]])).collect();
+            parts.push(formula.any(leads));
+        }
+        formula.all(parts)
     }
 
     /// Looks for an escape by one of the rules, and notes what is ahead there.
@@ -239,11 +275,9 @@ impl<'a> Escapes<'a> {
         let affordable = self.affordable.iter().enumerate();
         let mut assumed: Vec<Bool> =
             affordable.map(|(price, &it)| if self.can_afford(price) { it } else { !it }).collect();
+        let escapes: Vec<Bool> = rules.iter().map(|&rule| self.escape_by(rule)).collect();
         let formula = &mut self.shared.encoding.formula;
         assumed.extend(self.ahead.zeroes().map(|atom| formula.implies(self.has[atom], self.can[atom])));
-        let escapes =
-            rules.iter().map(|&rule| formula.all([self.bodies[rule], !self.can[self.first.list[rule].head]]));
-        let escapes: Vec<Bool> = escapes.collect();
         assumed.push(formula.any(escapes));
         assumed.retain(|&it| it != Bool::TRUE);
 

@@ -22,10 +22,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod arena;
+mod bite;
 mod escape;
 mod joint;
 mod layout;
 mod player;
+mod pocket;
+mod prover;
 mod replay;
 mod rules;
 mod search;
@@ -116,7 +120,9 @@ impl Game {
         options.budget.check()?;
         let joint = Joint::new([self, new])?;
         let layouts = layout::common(&joint, &options.budget)?;
-        let mut searches = [false, true].map(|from_new| Search::new(joint.way(from_new), &layouts));
+        let ways = [false, true].map(|from_new| joint.way(from_new));
+        let replays = ways.map(|way| replay::compare(way, &options.budget.share(4)).ok());
+        let mut searches = [0, 1].map(|index| Search::new(ways[index], &layouts, replays[index].as_ref()));
         for (search, share) in searches.iter_mut().zip([4, 3]) {
             narrow(search, &options.budget.share(share));
         }
@@ -142,14 +148,8 @@ impl Game {
 
 /// Clears the suspects that a proof can, and convicts those that a quick look can.
 fn narrow(search: &mut Search, budget: &Budget) {
-    let way = search.way;
-    if let Ok(replay) = replay::compare(way, budget) {
-        search.keep(&replay.suspects);
-        search.unmatched = replay.unmatched;
-    }
     if search.has_suspects()
-        && let Some(suspects) =
-            escape::suspects(way, search.layouts, budget, &mut |probe| search.probe(probe, budget))
+        && let Some(suspects) = escape::suspects(search, budget)
     {
         search.keep(&suspects);
     }

@@ -4,7 +4,7 @@ use encodings::{Budget, Unknown};
 use fixedbitset::FixedBitSet;
 
 use super::joint::{Side, Way};
-use crate::play::{Effort, Play, Quest, Trial};
+use crate::play::{Closure, Effort, Play, Quest, Trial};
 use crate::solve::shrink;
 use crate::world::Placement;
 
@@ -12,7 +12,7 @@ use crate::world::Placement;
 pub(super) struct Player<'a> {
     way: Way<'a>,
     side: &'a Side<'a>,
-    placement: Placement,
+    pub placement: Placement,
     pub budget: &'a Budget,
 }
 
@@ -24,14 +24,18 @@ impl<'a> Player<'a> {
         })
     }
 
-    fn ask<T>(&self, counts: &[u32], ask: impl FnOnce(&Trial) -> Result<T, Unknown>) -> Result<T, Unknown> {
+    fn ask<T>(
+        &self,
+        counts: &[u32],
+        ask: impl FnOnce(&Trial<'a, '_>) -> Result<T, Unknown>,
+    ) -> Result<T, Unknown> {
         self.budget.check()?;
         let (progress, effort) =
             (self.side.holding(&self.way.joint.stock, counts), Effort::unlimited(self.budget));
         ask(&Trial::new(&self.side.game.board, &self.placement, &progress, &effort))
     }
 
-    fn quest(&self, target: usize) -> Quest<'static> {
+    pub fn quest(&self, target: usize) -> Quest<'static> {
         Quest::of(self.side.world(), self.side.target(target))
     }
 
@@ -57,27 +61,33 @@ impl<'a> Player<'a> {
         Ok(got)
     }
 
-    /// A least part of `counts`, which get the target, that does too and has as many of the items `kept`.
-    pub fn least(&self, target: usize, counts: &[u32], kept: &[bool]) -> Result<Vec<u32>, Unknown> {
-        let only = |items: &[usize]| {
-            let mut some: Vec<u32> =
-                counts.iter().zip(kept).map(|(&count, &kept)| count * u32::from(kept)).collect();
-            items.iter().for_each(|&item| some[item] = counts[item]);
-            some
-        };
-        let mut held: Vec<usize> =
-            (0..counts.len()).filter(|&item| counts[item] > 0 && !kept[item]).collect();
-        held.sort_by_key(|&item| counts[item]);
-        let needed = shrink(&mut Vec::new(), &held, &mut |items| self.gets(target, &only(items)))?;
-        let mut least = only(&needed);
-        for item in needed {
-            let (mut too_few, mut enough) = (0, counts[item]);
-            while enough - too_few > 1 {
-                least[item] = too_few.midpoint(enough);
-                *(if self.gets(target, &least)? { &mut enough } else { &mut too_few }) = least[item];
-            }
-            least[item] = enough;
-        }
-        Ok(least)
+    pub fn upper_bound(&self, counts: &[u32]) -> Result<Closure<'a>, Unknown> {
+        self.ask(counts, |trial| Ok(trial.upper_bound()))
     }
+}
+
+/// Counts between the bounds that pass, and can spare nothing above `low`. `high` passes, as does more than what does.
+pub(super) fn least(
+    low: &[u32],
+    high: &[u32],
+    passes: &mut impl FnMut(&[u32]) -> Result<bool, Unknown>,
+) -> Result<Vec<u32>, Unknown> {
+    let only = |items: &[usize]| {
+        let mut some = low.to_vec();
+        items.iter().for_each(|&item| some[item] = high[item]);
+        some
+    };
+    let mut held: Vec<usize> = (0..high.len()).filter(|&item| high[item] > low[item]).collect();
+    held.sort_by_key(|&item| high[item]);
+    let needed = shrink(&mut Vec::new(), &held, &mut |items| passes(&only(items)))?;
+    let mut least = only(&needed);
+    for item in needed {
+        let (mut too_few, mut enough) = (low[item], high[item]);
+        while enough - too_few > 1 {
+            least[item] = too_few.midpoint(enough);
+            *(if passes(&least)? { &mut enough } else { &mut too_few }) = least[item];
+        }
+        least[item] = enough;
+    }
+    Ok(least)
 }

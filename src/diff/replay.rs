@@ -1,23 +1,40 @@
 //! A proof, for any kind of world, that the plays of one game can be replayed in the other.
 //!
 //! A step is *matched* if the other game has one that does the same and can be taken whenever it can, at the same
-//! cost, or at a lower one where having more left never hurts. An unmatched step that nothing depends on can be
-//! left out of a play, so it puts only its own spot under suspicion.
+//! cost, or at a lower one where having more left never hurts. Any other is an *edit*. One that little depends on can
+//! be left out of the plays to all else, so it puts only a few targets under suspicion.
 
-use encodings::{Bool, Budget, Engine, Formula, Solver, Unknown};
+use encodings::{Budget, Unknown};
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::joint::{Side, Way};
+use super::pocket::Pockets;
+use super::prover::{Pairing, Prover};
 use crate::play::{Lean, Reads};
-use crate::solve::Terms;
-use crate::world::{Effect, Expr, ExprId, Exprs, ItemId, ItemKind, Leaf, Purse, ResourceId, Step, StepKind};
+use crate::world::{Effect, ExprId, ItemId, ItemKind, Leaf, ResourceId, Step, StepId, StepKind};
+
+/// A step that the other game has no match for, or such a goal.
+pub(super) struct Edit {
+    /// `None` for the goal.
+    pub step: Option<StepId>,
+    pub pairing: Pairing,
+    /// Any other target that can be had can be had without it.
+    pub touches: FixedBitSet,
+}
 
 pub(super) struct Replay {
-    /// The targets that the proof does not cover.
-    pub suspects: FixedBitSet,
-    /// By step, and last for the goal.
-    pub unmatched: FixedBitSet,
+    pub edits: Vec<Edit>,
+    /// If not, the edits are not all that differs.
+    pub starts_alike: bool,
+    /// Whether a player of the other game with more left to spend can do all that one with less can.
+    pub may_save: bool,
+}
+
+impl Replay {
+    pub fn may_differ(&self, target: usize) -> bool {
+        !self.starts_alike || self.edits.iter().any(|edit| edit.touches[target])
+    }
 }
 
 /// What a step does, in joint ids.
@@ -33,61 +50,48 @@ pub(super) fn compare(way: Way, budget: &Budget) -> Result<Replay, Unknown> {
     let Way { joint, from, to } = way;
     let mut offers: FxHashMap<(Deed, Vec<Effect>), Vec<&Step>> = FxHashMap::default();
     to.world().steps.iter().for_each(|step| offers.entry(deed(way, to, step)).or_default().push(step));
-    let mut formula = Formula::default();
-    let mut read =
-        |formula: &mut Formula, leaf| formula.integer("", joint.ranges[&leaf].low, joint.ranges[&leaf].high);
-    let mut prover = Prover {
-        exprs: &joint.exprs,
-        terms: Terms::new(&joint.exprs, &mut formula, &mut read),
-        solver: Solver::new(Engine::Varisat, budget),
-        may_save: may_save(to),
-    };
-
-    let (world, hazards) = (from.world(), &from.game.board.hazards);
-    let mut replay =
-        Replay { suspects: joint.no_targets(), unmatched: FixedBitSet::with_capacity(world.steps.len() + 1) };
-    let mut spreads = !starts_alike(way);
-    for (index, step) in world.steps.iter().enumerate() {
+    let (world, may_save) = (from.world(), may_save(to));
+    let asked = |side: &Side, step: &Step| [step.guard, step.always, step.needs].map(|expr| side.exprs[expr]);
+    let steps = StepId::all(world.steps.len()).zip(&world.steps).map(|(id, step)| {
         // A player gets to a node that the other game lacks only by an unmatched move.
         let nodes: Vec<usize> =
             step.at.iter().filter_map(|&node| to.nodes.own[from.nodes.joint[node]]).collect();
         let is_at_hand = |offer: &&&Step| {
             nodes.iter().all(|node| offer.at.binary_search_by_key(node, |it| it.index()).is_ok())
         };
-        let mut is_matched = [step.guard, step.always].contains(&ExprId::FALSE);
-        for offer in offers.get(&deed(way, from, step)).into_iter().flatten().filter(is_at_hand) {
-            let asked =
-                |side: &Side, step: &Step| [step.guard, step.always, step.needs].map(|expr| side.exprs[expr]);
-            let (a, b) = (asked(from, step), asked(to, offer));
-            let is_lock = matches!(step.kind, StepKind::Move { lock: Some(_), .. });
-            is_matched = is_matched
-                || a == b
-                || prover.covers_all(Bool::TRUE, &a, &b)?
-                    && (!is_lock || prover.covers_all(Bool::TRUE, &a[..2], &b[..2])?);
-        }
-        if is_matched {
-            continue;
-        }
-        replay.unmatched.insert(index);
-        match step.kind {
-            StepKind::Collect(spot)
-                if !hazards.read[world.collected(spot)]
-                    && !world.spots[spot].fixed.is_some_and(|item| hazards.useful[item])
-                    && step.effects.is_empty()
-                    && (prover.may_save || !world.exprs.spends(step.needs)) =>
-            {
-                replay.suspects.insert(from.spots.joint[spot]);
+        let offers = offers.get(&deed(way, from, step)).into_iter().flatten().filter(is_at_hand);
+        let offers = offers.map(|offer| asked(to, offer)).collect();
+        let is_lock = matches!(step.kind, StepKind::Move { lock: Some(_), .. });
+        (Some(id), Pairing { asked: asked(from, step), offers, is_lock })
+    });
+    let [asked, offer] = [from, to].map(|side| [ExprId::TRUE, ExprId::TRUE, side.exprs[side.world().goal]]);
+    let goal = (None, Pairing { asked, offers: vec![offer], is_lock: false });
+
+    let (mut edits, mut pockets) = (Vec::new(), None);
+    Prover::within(
+        &joint.exprs,
+        |leaf| joint.ranges[&leaf],
+        may_save,
+        budget,
+        |prover| {
+            for (step, pairing) in steps.chain([goal]) {
+                if prover.matches(&pairing)? {
+                    continue;
+                }
+                budget.check()?;
+                let mut touches = joint.no_targets();
+                let pockets =
+                    pockets.get_or_insert_with(|| Pockets::new(&from.game.board, self::may_save(from)));
+                match step.map(|step| pockets.touched_by(step)) {
+                    None => touches.insert(joint.goal()),
+                    Some(None) => touches.insert_range(..),
+                    Some(Some(spots)) => touches.extend(spots.into_iter().map(|spot| from.spots.joint[spot])),
+                }
+                edits.push(Edit { step, pairing, touches });
             }
-            _ => spreads = true,
-        }
-    }
-    let goals = [from, to].map(|side| side.exprs[side.world().goal]);
-    replay.suspects.set(joint.goal(), !prover.covers(Bool::TRUE, goals[0], goals[1])?);
-    replay.unmatched.set(world.steps.len(), replay.suspects[joint.goal()]);
-    if spreads {
-        replay.suspects.insert_range(..);
-    }
-    Ok(replay)
+            Ok(Replay { edits, starts_alike: starts_alike(way), may_save })
+        },
+    )
 }
 
 fn deed(way: Way, side: &Side, step: &Step) -> (Deed, Vec<Effect>) {
@@ -151,122 +155,4 @@ fn may_save(side: &Side) -> bool {
     levels
         .chain(counts)
         .all(|leaf| amounts.lean(leaf).is_none() && conditions.lean(leaf).is_none_or(|lean| lean == Lean::Up))
-}
-
-struct Prover<'a> {
-    exprs: &'a Exprs,
-    terms: Terms<'a>,
-    solver: Solver,
-    may_save: bool,
-}
-
-impl Prover<'_> {
-    fn implies(&mut self, premise: Bool, conclusion: Bool) -> Result<bool, Unknown> {
-        match self.terms.formula.all([premise, !conclusion]) {
-            Bool::FALSE => Ok(true),
-            Bool::TRUE => Ok(false),
-            doubt => Ok(self.solver.solve(self.terms.formula, &[doubt])?.is_none()),
-        }
-    }
-
-    /// Whether the requirement holds if every `spend` is as true as `paid`.
-    fn holds(&mut self, expr: ExprId, paid: bool) -> Bool {
-        let exprs = self.exprs;
-        match &exprs[expr] {
-            _ if !exprs.spends(expr) => self.terms.truth(expr),
-            Expr::Spend(..) => paid.into(),
-            &Expr::If([test, then, otherwise]) => {
-                let (test, then, otherwise) =
-                    (self.terms.truth(test), self.holds(then, paid), self.holds(otherwise, paid));
-                let branches =
-                    [[test, then], [!test, otherwise]].map(|branch| self.terms.formula.all(branch));
-                self.terms.formula.any(branches)
-            }
-            whole => {
-                let operands: Vec<Bool> =
-                    whole.operands().iter().map(|&operand| self.holds(operand, paid)).collect();
-                if matches!(whole, Expr::All(_)) {
-                    self.terms.formula.all(operands)
-                } else {
-                    self.terms.formula.any(operands)
-                }
-            }
-        }
-    }
-
-    /// Whether, where `given` holds, `b` offers a match for each cost of `a`. It may miss a match.
-    fn covers(&mut self, given: Bool, a: ExprId, b: ExprId) -> Result<bool, Unknown> {
-        let exprs = self.exprs;
-        if a == b {
-            return Ok(true);
-        }
-        let needed = self.holds(a, true);
-        let premise = self.terms.formula.all([given, needed]);
-        let free = if self.may_save || !exprs.spends(a) { self.holds(b, false) } else { Bool::FALSE };
-        if self.implies(premise, free)? {
-            return Ok(true);
-        }
-        let mut by_cases = |test: ExprId, cases: [(ExprId, ExprId); 2]| {
-            let test = self.terms.truth(test);
-            let [if_so, if_not] = [test, !test].map(|test| self.terms.formula.all([given, test]));
-            Ok(self.covers(if_so, cases[0].0, cases[0].1)? && self.covers(if_not, cases[1].0, cases[1].1)?)
-        };
-        match (&exprs[a], &exprs[b]) {
-            _ if !exprs.spends(a) || !exprs.spends(b) => Ok(false),
-            (&Expr::If([test, then, otherwise]), _) => by_cases(test, [(then, b), (otherwise, b)]),
-            (_, &Expr::If([test, then, otherwise])) => by_cases(test, [(a, then), (a, otherwise)]),
-            (Expr::Any(ways), _) => {
-                ways.iter().try_fold(true, |all, &way| Ok(all && self.covers(given, way, b)?))
-            }
-            (_, Expr::Any(ways)) => {
-                ways.iter().try_fold(false, |any, &way| Ok(any || self.covers(given, a, way)?))
-            }
-            (&Expr::Spend(purse, price), &Expr::Spend(other, offer)) => {
-                self.is_as_cheap(given, (purse, price), (other, offer))
-            }
-            _ => self.covers_all(given, &[a], &[b]),
-        }
-    }
-
-    fn is_as_cheap(&mut self, given: Bool, a: (Purse, ExprId), b: (Purse, ExprId)) -> Result<bool, Unknown> {
-        let (price, offer) = (self.terms.number(a.1), self.terms.number(b.1));
-        let formula = &mut self.terms.formula;
-        let is_as_cheap = if self.may_save { formula.le(offer, price) } else { formula.equal(offer, price) };
-        Ok(a.0 == b.0 && self.implies(given, is_as_cheap)?)
-    }
-
-    /// The same for two conjunctions, whose parts that spend are paired off.
-    fn covers_all(&mut self, given: Bool, a: &[ExprId], b: &[ExprId]) -> Result<bool, Unknown> {
-        let ((premise, mut costs), (conclusion, offers)) = (self.split(a), self.split(b));
-        let given = self.terms.formula.all([given, premise]);
-        if !self.implies(given, conclusion)? {
-            return Ok(false);
-        }
-        'offers: for offer in offers {
-            costs.sort_by_key(|&cost| cost != offer);
-            for index in 0..costs.len() {
-                if self.covers(given, costs[index], offer)? {
-                    costs.remove(index);
-                    continue 'offers;
-                }
-            }
-            if !self.covers(given, ExprId::TRUE, offer)? {
-                return Ok(false);
-            }
-        }
-        Ok(costs.is_empty() || self.may_save)
-    }
-
-    /// What a conjunction asks for, and its parts that spend.
-    fn split(&mut self, parts: &[ExprId]) -> (Bool, Vec<ExprId>) {
-        let (mut pending, mut conditions, mut costs) = (parts.to_vec(), Vec::new(), Vec::new());
-        while let Some(part) = pending.pop() {
-            match &self.exprs[part] {
-                _ if !self.exprs.spends(part) => conditions.push(self.terms.truth(part)),
-                Expr::All(parts) => pending.extend(parts),
-                _ => costs.push(part),
-            }
-        }
-        (self.terms.formula.all(conditions), costs)
-    }
 }

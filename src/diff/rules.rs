@@ -66,6 +66,15 @@ pub(super) struct Rules {
     pub supplies: Vec<Supply>,
 }
 
+impl Supply {
+    /// What a player gains who starts with `counts` and collects the spots that pass the test.
+    pub fn count(&self, counts: &[u32], is_collected: impl Fn(usize) -> bool) -> i64 {
+        let held = self.held.iter().map(|&(stock, most, each)| i64::from(counts[stock].min(most)) * each);
+        let found = self.found.iter().filter(|found| is_collected(found.0)).map(|found| found.1);
+        self.starting + held.chain(found).sum::<i64>()
+    }
+}
+
 impl Atoms {
     pub fn lock(self, lock: usize) -> usize {
         self.first_lock + lock
@@ -172,16 +181,7 @@ impl Rules {
     ) -> bool {
         language.exprs.can_be(needs, true, &|leaf| {
             Range::exactly(match leaf {
-                Leaf::Count(item) => {
-                    let Supply { starting, held, found } = &self.supplies[item];
-                    let held = held
-                        .iter()
-                        .map(|&(stock, most, each)| i64::from(probe.counts[stock].min(most)) * each);
-                    starting
-                        + held
-                            .chain(found.iter().filter(|found| on[found.0]).map(|found| found.1))
-                            .sum::<i64>()
-                }
+                Leaf::Count(item) => self.supplies[item].count(&probe.counts, |spot| on[spot]),
                 Leaf::Visited(node) => language.atoms.places(node.index()).any(|place| on[place]).into(),
                 Leaf::Collected(spot) => on[spot.index()].into(),
                 Leaf::Opened(lock) => on[language.atoms.lock(lock.index())].into(),
@@ -210,7 +210,7 @@ impl Rules {
     }
 }
 
-fn supplies(joint: &Joint, side: &Side) -> Vec<Supply> {
+pub(super) fn supplies(joint: &Joint, side: &Side) -> Vec<Supply> {
     let world = side.world();
     let mut supplies = vec![Supply::default(); side.items.own.len()];
     let gains = |item: ItemId| {

@@ -1,17 +1,17 @@
 //! Inventories that show a change, found by playing both games.
-//!
-//! The search is over boxes of inventories, in which the items that can do harm are held fixed. If the first
-//! game refuses a box's fullest inventory, it refuses them all. If the second accepts it, then some small part
-//! of it is enough there, and only the inventories that lack some of that part are left.
 
 use std::collections::BTreeMap;
 
 use encodings::{Budget, Unknown};
 use fixedbitset::FixedBitSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::arena::{Arena, Case};
+use super::bite::Bites;
 use super::joint::Way;
 use super::layout::Common;
-use super::player::Player;
+use super::player::{Player, least};
+use super::replay::Replay;
 use super::{Change, Subject};
 use crate::Span;
 use crate::solve::Dice;
@@ -19,6 +19,11 @@ use crate::world::Placement;
 
 /// How many inventories are drawn at random before any is searched for.
 const RANDOM_PROBES: usize = 48;
+/// Wandering stops after this many walks in a row that show nothing.
+const IDLE_WALKS: usize = 8;
+/// A walk gives or takes the copies of an item in at most this many steps.
+const STEPS_EACH: u32 = 3;
+const MOST_ARENAS: usize = 1024;
 
 /// An inventory, by position in the stock, and a layout.
 #[derive(Clone)]
@@ -35,8 +40,10 @@ struct Witness {
 pub(super) struct Search<'a> {
     pub way: Way<'a>,
     pub layouts: &'a Common<'a>,
-    /// The steps of the first game that the second has no match for, and after them its goal.
-    pub unmatched: FixedBitSet,
+    /// `None` if there was no time for it.
+    replay: Option<&'a Replay>,
+    /// By layout and fullest inventory.
+    arenas: FxHashMap<(usize, Vec<u32>), Arena<'a>>,
     /// The targets that are neither cleared nor shown.
     suspects: FixedBitSet,
     shown: BTreeMap<usize, Witness>,
@@ -46,14 +53,15 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(way: Way<'a>, layouts: &'a Common<'a>) -> Self {
+    pub fn new(way: Way<'a>, layouts: &'a Common<'a>, replay: Option<&'a Replay>) -> Self {
         let mut suspects = way.joint.no_targets();
-        suspects.extend(way.shared());
+        suspects.extend(way.shared().filter(|&target| replay.is_none_or(|replay| replay.may_differ(target))));
         let is_harmful = way.joint.stock.iter().map(|stock| way.joint.can_harm(stock.item)).collect();
         Self {
             way,
             layouts,
-            unmatched: FixedBitSet::new(),
+            replay,
+            arenas: FxHashMap::default(),
             suspects,
             shown: BTreeMap::new(),
             gap: None,
@@ -88,13 +96,15 @@ impl<'a> Search<'a> {
 
     /// Notes each suspect that the probe shows. One that takes too long shows nothing.
     pub fn probe(&mut self, probe: &Probe, budget: &Budget) {
+        let shown = self.shown_by(probe, &self.suspects, budget);
+        shown.into_iter().for_each(|target| self.show(target, probe));
+    }
+
+    fn shown_by(&self, probe: &Probe, targets: &FixedBitSet, budget: &Budget) -> Vec<usize> {
         let [first, second] = Player::both(self.way, &probe.layout, budget);
-        let Ok(got) = first.survey(&probe.counts).map(|got| &got & &self.suspects) else { return };
-        if !got.is_clear()
-            && let Ok(matched) = second.survey(&probe.counts)
-        {
-            got.difference(&matched).for_each(|target| self.show(target, probe));
-        }
+        let got = first.survey(&probe.counts).map(|got| &got & targets).ok().filter(|got| !got.is_clear());
+        let shown = got.and_then(|got| Some(got.difference(&second.survey(&probe.counts).ok()?).collect()));
+        shown.unwrap_or_default()
     }
 
     fn show(&mut self, target: usize, probe: &Probe) {
@@ -116,28 +126,85 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Looks for the `wanted` targets, which count the `counted` ones, and gives those that it shows. It walks down
+    /// and up through inventories that show a counted one, so it passes each threshold with the first game in the lead.
+    pub fn wander(&mut self, counted: &FixedBitSet, wanted: &FixedBitSet, budget: &Budget) -> Vec<usize> {
+        let starts: Vec<usize> = self.shown.keys().copied().filter(|&target| counted[target]).collect();
+        let stock = &self.way.joint.stock;
+        let steps = stock.iter().enumerate();
+        let mut steps: Vec<usize> = steps
+            .flat_map(|(item, it)| std::iter::repeat_n(item, it.copies.min(STEPS_EACH) as usize))
+            .collect();
+        let (mut dice, mut idle, watched) = (Dice::new(0), 0, counted | wanted);
+        while idle < IDLE_WALKS
+            && !wanted.is_disjoint(&self.suspects)
+            && let Some(start) = dice.pick(&starts)
+        {
+            idle += 1;
+            let mut probe = self.shown[&start].probe.clone();
+            for rises in [false, true] {
+                dice.shuffle(&mut steps);
+                for &item in &steps {
+                    let (before, most) = (probe.counts[item], stock[item].copies);
+                    let step = most.div_ceil(STEPS_EACH);
+                    probe.counts[item] =
+                        if rises { most.min(before + step) } else { before.saturating_sub(step) };
+                    if probe.counts[item] == before {
+                        continue;
+                    }
+                    let shown = self.shown_by(&probe, &watched, budget);
+                    for &target in &shown {
+                        if self.suspects[target] {
+                            self.show(target, &probe);
+                            idle = 0;
+                        }
+                    }
+                    if !shown.iter().any(|&target| counted[target]) {
+                        probe.counts[item] = before;
+                    }
+                }
+            }
+        }
+        wanted.ones().filter(|target| self.shown.contains_key(target)).collect()
+    }
+
     /// Takes out of each witness the copies that it can spare.
     pub fn trim(&mut self, budget: &Budget) {
-        for (&target, witness) in self.shown.iter_mut().filter(|(_, witness)| !witness.is_trimmed) {
+        let (mut untrimmed, mut offered) = (self.way.joint.no_targets(), FxHashSet::default());
+        untrimmed.extend(self.shown.iter().filter(|(_, it)| !it.is_trimmed).map(|(&target, _)| target));
+        while let Some(target) = untrimmed.minimum() {
+            untrimmed.remove(target);
+            let witness = self.shown.get_mut(&target).expect("it is shown");
             let players = Player::both(self.way, &witness.probe.layout, budget);
             witness.is_trimmed = trim(&players, target, &mut witness.probe.counts, &self.is_harmful).is_ok();
+            // What shows one target often shows its neighbours, and is much quicker to trim than theirs.
+            let probe = witness.probe.clone();
+            if !untrimmed.is_clear() && offered.insert(probe.counts.clone()) {
+                let size = |probe: &Probe| probe.counts.iter().sum::<u32>();
+                for other in self.shown_by(&probe, &untrimmed, budget) {
+                    if size(&probe) < size(&self.shown[&other].probe) {
+                        self.show(other, &probe);
+                    }
+                }
+            }
         }
     }
 
     /// Shows or clears each suspect, as far as the budget goes.
     pub fn settle(&mut self, whole: &Budget) {
-        let budget = whole.share(2);
-        // A target that runs past its share gets a second turn, once the quick ones are done.
-        for budget in [&budget, &whole.share(2)] {
+        // A target that runs past its share gets another turn, once the quick ones are done. The last turn is for
+        // those that only the surveys held up.
+        for surveys in [true, true, false] {
+            let budget = whole.share(2);
             for target in self.suspects.clone().ones() {
                 if !self.suspects[target] {
                     continue;
                 }
-                match self.find(target, &budget.share(self.suspects.count_ones(target..).div_ceil(2) as u32))
-                {
+                let share = budget.share(self.suspects.count_ones(target..).div_ceil(4) as u32);
+                match self.find(target, surveys, &share) {
                     Ok(Some(probe)) => {
                         self.show(target, &probe);
-                        self.probe(&probe, budget);
+                        self.probe(&probe, &budget);
                     }
                     Ok(None) => self.suspects.remove(target),
                     Err(why) => self.gap = Some(why),
@@ -147,14 +214,24 @@ impl<'a> Search<'a> {
         self.trim(whole);
     }
 
-    fn find(&self, target: usize, budget: &Budget) -> Result<Option<Probe>, Unknown> {
-        let stock = &self.way.joint.stock;
+    fn find(&mut self, target: usize, surveys: bool, budget: &Budget) -> Result<Option<Probe>, Unknown> {
+        let (way, replay) = (self.way, self.replay.filter(|replay| replay.starts_alike));
+        let stock = &way.joint.stock;
         let harmful: Vec<usize> = (0..stock.len()).filter(|&item| self.is_harmful[item]).collect();
-        for layout in &self.layouts.listed {
-            let players = Player::both(self.way, layout, budget);
+        for (index, layout) in self.layouts.listed.iter().enumerate() {
+            let case = Case { players: &Player::both(way, layout, budget), target, surveys };
             let mut top: Vec<u32> = stock.iter().map(|stock| stock.copies).collect();
             loop {
-                if let Some(counts) = self.find_below(&players, target, &top)? {
+                budget.check()?;
+                // Many harmful items make more arenas than there is memory for.
+                if self.arenas.len() == MOST_ARENAS {
+                    self.arenas.clear();
+                }
+                let arena = self.arenas.entry((index, top.clone())).or_insert_with(|| {
+                    let whole = (only_harmful(&top, &self.is_harmful), top.clone());
+                    Arena::new(whole, replay.map(|replay| Bites::new(way, replay)))
+                });
+                if let Some(counts) = arena.witness(case)? {
                     return Ok(Some(Probe { counts, layout: layout.clone() }));
                 }
                 // The counts of the harmful items run down like an odometer.
@@ -168,48 +245,6 @@ impl<'a> Search<'a> {
         } else {
             Err(Unknown::GaveUp("there are too many layouts to try each".into()))
         }
-    }
-
-    /// A witness among the inventories that have at most `top`, and just that of the harmful items.
-    fn find_below(
-        &self,
-        [first, second]: &[Player; 2],
-        target: usize,
-        top: &[u32],
-    ) -> Result<Option<Vec<u32>>, Unknown> {
-        let bottom =
-            top.iter().zip(&self.is_harmful).map(|(&count, &is_harmful)| count * u32::from(is_harmful));
-        let mut boxes: Vec<(Vec<u32>, Vec<u32>)> = vec![(bottom.collect(), top.to_vec())];
-        let is_within =
-            |part: &[u32], whole: &[u32]| part.iter().zip(whole).all(|(part, whole)| part <= whole);
-        let (mut enough, mut refused): (Vec<Vec<u32>>, Vec<Vec<u32>>) = (Vec::new(), Vec::new());
-        while let Some((mut low, high)) = boxes.pop() {
-            first.budget.check()?;
-            let lacking = |part: &&Vec<u32>| part.iter().zip(&low).filter(|(part, low)| part > low).count();
-            let known = enough.iter().filter(|part| is_within(part, &high)).min_by_key(lacking).cloned();
-            let part = match known {
-                Some(part) => part,
-                None if refused.iter().any(|whole| is_within(&high, whole)) => continue,
-                None if !first.gets(target, &high)? => {
-                    refused.push(high);
-                    continue;
-                }
-                None if !second.gets(target, &high)? => return Ok(Some(high)),
-                None => {
-                    enough.push(second.least(target, &high, &self.is_harmful)?);
-                    enough[enough.len() - 1].clone()
-                }
-            };
-            for item in 0..part.len() {
-                if part[item] > low[item] {
-                    let mut less = high.clone();
-                    less[item] = part[item] - 1;
-                    boxes.push((low.clone(), less));
-                    low[item] = part[item];
-                }
-            }
-        }
-        Ok(None)
     }
 
     pub fn changes(&self, budget: &Budget) -> Vec<Change> {
@@ -260,9 +295,11 @@ impl<'a> Search<'a> {
         budget: &Budget,
     ) -> Vec<Span> {
         let ([first, _], world) = (Player::both(self.way, layout, budget), self.way.from.world());
+        let edits = self.replay.iter().flat_map(|replay| &replay.edits);
+        let edited: FxHashSet<_> = edits.map(|edit| edit.step).collect();
         let play = first.play(target, counts).unwrap_or_default();
-        let steps = play.iter().map(|turn| turn.step).filter(|step| self.unmatched.contains(step.index()));
-        let is_goal = target == self.way.joint.goal() && self.unmatched.contains(world.steps.len());
+        let steps = play.iter().map(|turn| turn.step).filter(|&step| edited.contains(&Some(step)));
+        let is_goal = target == self.way.joint.goal() && edited.contains(&None);
         let mut spans = Vec::new();
         for span in steps.map(|step| world.steps[step].span).chain(is_goal.then_some(world.goal_span)) {
             spans.extend((!spans.contains(&span)).then_some(span));
@@ -275,6 +312,10 @@ fn shows([first, second]: &[Player; 2], target: usize, counts: &[u32]) -> Result
     Ok(first.gets(target, counts)? && !second.gets(target, counts)?)
 }
 
+fn only_harmful(counts: &[u32], is_harmful: &[bool]) -> Vec<u32> {
+    counts.iter().zip(is_harmful).map(|(&count, &is_harmful)| count * u32::from(is_harmful)).collect()
+}
+
 /// Leaves `counts` a witness at every moment.
 fn trim(
     players: &[Player; 2],
@@ -283,7 +324,8 @@ fn trim(
     is_harmful: &[bool],
 ) -> Result<(), Unknown> {
     'again: loop {
-        *counts = players[0].least(target, counts, is_harmful)?;
+        *counts =
+            least(&only_harmful(counts, is_harmful), counts, &mut |some| players[0].gets(target, some))?;
         for item in (0..counts.len()).filter(|&item| is_harmful[item]) {
             let mut fewer = counts.clone();
             fewer[item] = counts[item].saturating_sub(1);
