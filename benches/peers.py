@@ -26,7 +26,7 @@ Json = dict[str, Any]
 
 ROOT = Path(__file__).resolve().parent.parent
 LOGICS = ["default", "sanity"]
-PARTS = ["process", "generate", "verify", "reach", "required", "where", "needs"]
+PARTS = ["process", "generate", "verify", "reach", "required", "playthrough", "where", "needs"]
 REPEATS = 5
 
 
@@ -186,6 +186,10 @@ class Comparison:
         rado_ms = self.on_seeds("required")
         verifies = rado_ms / self.on_seeds("verify")
         yield Row("required", f"{rado_ms:,.3f} ms", "", f"{verifies:.1f} verifies", "under 20", verifies < 20)
+
+    def playthrough(self) -> Iterator[Row]:
+        peer_ms = self.randomizer_ms["playthrough"]
+        yield faster("spoiler", self.on_seeds("spoiler"), "create_playthrough", peer_ms, 100)
 
     def where(self) -> Iterator[Row]:
         location, item = self.paths("locations"), self.paths("items")

@@ -47,7 +47,7 @@ class Server:
 
     def ask(self, request: Json) -> Json:
         assert self.process.stdin and self.process.stdout
-        print(json.dumps(request | {"budget_ms": self.budget_ms}), file=self.process.stdin, flush=True)
+        print(json.dumps({"budget_ms": self.budget_ms} | request), file=self.process.stdin, flush=True)
         reply: Json = json.loads(self.process.stdout.readline() or sys.exit(f"Rado stopped on {request}"))
         return reply
 

@@ -19,6 +19,7 @@ pub mod world;
 pub use encodings::{Budget, Engine, Unknown};
 pub use fill::{Fairness, Reason, Sampling};
 pub use game::{AskError, Format, Game, Generated, Options, Solved};
+pub use graph::Zoom;
 pub use logic::{
     Disk, Expression, Files, Folder, Logic, Memory, Preset, Setting, Settings, Shipped, ShippedLogic, Wanted,
 };

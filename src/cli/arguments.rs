@@ -108,9 +108,8 @@ pub enum Command {
         /// The solver's input format
         #[arg(long, value_enum, default_value = "dimacs", ignore_case = true)]
         format: FormatName,
-        /// Write to this file
-        #[arg(short, long, value_name = "FILE")]
-        out: Option<PathBuf>,
+        #[command(flatten)]
+        destination: Destination,
         #[command(flatten)]
         common: Common,
         #[command(flatten)]
@@ -201,13 +200,26 @@ pub struct Solver {
 }
 
 #[derive(Args)]
-pub struct Run {
-    /// A number or any text [default: a fresh one]
+pub struct Destination {
+    /// Write to this file
+    #[arg(short, long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Draw {
+    /// A number or any text; with --count, the first seed [default: a fresh one]
     #[arg(long, allow_negative_numbers = true, value_parser = seed)]
     pub seed: Option<Seed>,
     /// Draw uniformly from the valid placements, which takes longer
     #[arg(long)]
     pub fair: bool,
+}
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    pub draw: Draw,
     /// Generate this many placements, from the seed and the numbers after it
     #[arg(long, value_name = "N")]
     pub count: Option<NonZeroU64>,
@@ -320,7 +332,7 @@ fn engine() -> impl TypedValueParser<Value = Engine> {
         .map(move |name| if name.eq_ignore_ascii_case(z3) { Engine::Z3 } else { Engine::Varisat })
 }
 
-pub fn seed(text: &str) -> Result<Seed, Infallible> {
+fn seed(text: &str) -> Result<Seed, Infallible> {
     Ok(Seed::from(text))
 }
 

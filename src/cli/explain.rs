@@ -27,7 +27,7 @@ pub enum Explain {
         /// Aim to collect every location in this region or node instead
         #[arg(long, value_name = "NAME", conflicts_with_all = ["target", "view"])]
         region: Option<String>,
-        /// Give no formula if there are more than this many minimal sets
+        /// Give only some ways if there are more than this many minimal sets
         #[arg(long, value_name = "N", default_value_t = FormulaFor::DEFAULT_LIMIT)]
         limit: usize,
         #[command(flatten)]

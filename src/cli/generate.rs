@@ -30,7 +30,7 @@ type Ended = (Exit, String);
 pub fn run(session: &Session, request: Request, common: &Common, run: &Run) -> Result<Exit> {
     let saver = run.out.as_ref().map(|_| Saver::new(&common.logic)).transpose()?;
     let job = Job { session, request, common, run, saver };
-    let seed = run.seed.clone().unwrap_or_else(Seed::fresh);
+    let seed = run.draw.seed.clone().unwrap_or_else(Seed::fresh);
     match run.count {
         Some(count) => job.many(&seed, count.get()),
         None => {
@@ -48,7 +48,7 @@ impl Job<'_> {
 
     fn one(&self, seed: &Seed, out: Option<&Path>) -> Result<Ended> {
         let began = Instant::now();
-        let query = if self.run.fair { Query::GenerateFair } else { Query::Generate };
+        let query = if self.run.draw.fair { Query::GenerateFair } else { Query::Generate };
         let reply = match self.ask(query(Some(seed.clone()))) {
             Err(unknown @ QueryError::Unknown(_)) if self.common.json => {
                 return Ok((Exit::Unknown, unknown.to_json(began.elapsed()) + "\n"));

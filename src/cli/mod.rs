@@ -77,9 +77,9 @@ fn execute(command: Command) -> Result<Exit> {
             show(&session.ask(&Request { engine: solver.engine, ..request })?, &common, false)
         }
         Command::Explain(command) => command.run(),
-        Command::Encode { common, given, format, out } => {
+        Command::Encode { common, given, format, destination } => {
             let (session, request) = prepare(&common, &given, Query::Encode(format.into()))?;
-            deliver(&render(&session.ask(&request)?, &common, false), &common, out.as_deref())
+            deliver(&render(&session.ask(&request)?, &common, false), &common, destination.out.as_deref())
         }
     }
 }

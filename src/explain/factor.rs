@@ -1,7 +1,9 @@
 //! Factors a list of alternatives.
 //!
 //! What all of them share is taken out. The rest is split into parts that are chosen independently, or else by the
-//! most frequent atom. A formula that can be written with each atom once comes out that way.
+//! most frequent literal. A formula that can be written with each atom once comes out that way.
+
+use std::collections::BTreeMap;
 
 use encodings::Unknown;
 use petgraph::unionfind::UnionFind;
@@ -43,11 +45,40 @@ fn alternatives(mut terms: Vec<Term>, namer: &Namer, depth: usize) -> Result<For
             options.push(alternatives(split_off(&mut terms), namer, depth + 1)?);
         }
     }
+    Ok(any_of(with_brackets_shared(options)))
+}
+
+/// `(A and X) or (B and X)` as `X and (A or B)`, where `X` is in brackets.
+fn with_brackets_shared(options: Vec<Formula>) -> Vec<Formula> {
+    let mut shared: Vec<Formula> = Vec::new();
+    let without = |parts: &[Formula], part: &Formula| {
+        all_of(parts.iter().filter(|&other| other != part).cloned().collect())
+    };
+    for option in options {
+        let mut brackets = conjuncts(&option).iter().filter(|part| matches!(part, Formula::Any(_)));
+        let twin = brackets
+            .find_map(|part| Some((part, shared.iter().position(|it| conjuncts(it).contains(part))?)));
+        match twin {
+            Some((part, index)) => {
+                let rests = vec![without(conjuncts(&shared[index]), part), without(conjuncts(&option), part)];
+                shared[index] = all_of(vec![part.clone(), any_of(rests)]);
+            }
+            None => shared.push(option),
+        }
+    }
+    shared
+}
+
+fn conjuncts(formula: &Formula) -> &[Formula] {
+    if let Formula::All(parts) = formula { parts } else { std::slice::from_ref(formula) }
+}
+
+fn any_of(options: Vec<Formula>) -> Formula {
     let flat = options.into_iter().flat_map(|option| match option {
         Formula::Any(inner) => inner,
         other => vec![other],
     });
-    Ok(joined(flat.collect(), Formula::Any))
+    joined(flat.collect(), Formula::Any)
 }
 
 fn all_of(parts: Vec<Formula>) -> Formula {
@@ -125,15 +156,18 @@ fn as_product(terms: &[Term]) -> Option<Vec<Vec<Term>>> {
     })
 }
 
-/// Takes out the terms of one group that shares no atom with the others, or else those with the most frequent atom.
+/// Takes out the terms of one group that shares no atom with the others, or else those with the most frequent literal.
 fn split_off(terms: &mut Vec<Term>) -> Vec<Term> {
     let atoms = atoms(terms);
     let met = meetings(terms, &atoms);
-    let mut chosen = groups(&atoms, |a, b| met[a][b] > 0).swap_remove(0);
-    if chosen.len() == atoms.len() {
-        chosen = Vec::from_iter((0..atoms.len()).rev().max_by_key(|&a| met[a][a]).map(|a| atoms[a]));
+    let group = groups(&atoms, |a, b| met[a][b] > 0).swap_remove(0);
+    if group.len() < atoms.len() {
+        return terms.extract_if(.., |term| term.iter().any(|literal| group.contains(&literal.0))).collect();
     }
-    terms.extract_if(.., |term| term.iter().any(|literal| chosen.contains(&literal.0))).collect()
+    let mut uses: BTreeMap<Literal, usize> = BTreeMap::new();
+    terms.iter().flatten().for_each(|&literal| *uses.entry(literal).or_default() += 1);
+    let commonest = uses.into_iter().rev().max_by_key(|entry| entry.1).map(|entry| entry.0);
+    terms.extract_if(.., |term| commonest.is_none_or(|literal| term.contains(&literal))).collect()
 }
 
 /// The terms as one count, if they are all the ways to draw some number of copies from the stock of their items.

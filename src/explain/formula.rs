@@ -11,6 +11,9 @@ use crate::syntax::Span;
 use crate::world::{ItemId, Placement, SpotId, World};
 use crate::{AskError, Game, Options};
 
+/// How many sets [`Requirement::enough`] stands for, so that it stays short.
+const SAMPLE_WAYS: usize = 16;
+
 /// A condition on the copies that are added to what the player has.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Formula {
@@ -38,14 +41,17 @@ pub enum Wanted<'a> {
 /// Which pool copies get something, whatever is undecided.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Requirement {
-    /// Its minimal solutions are the minimal sets of [`Game::needs`]. `None` if those are more than the limit.
+    /// Its minimal solutions are the minimal sets of [`Game::needs`]. `None` if those are more than the limit, or
+    /// more than half of the budget finds.
     pub formula: Option<Formula>,
+    /// Where there is no `formula`: one for some of the smallest sets that were found. Other sets may do too.
+    pub enough: Option<Formula>,
     /// The copies that every minimal set has.
     pub always: Inventory,
 }
 
 impl Game {
-    /// What [`needs`](Self::needs) lists, factored and in the author's rules, if there are at most `limit` sets.
+    /// What [`needs`](Self::needs) lists, factored and in the author's rules. It looks for at most `limit` sets.
     pub fn formula(
         &self,
         wanted: Wanted,
@@ -71,22 +77,34 @@ impl Game {
             }
         };
         let mut needs = Needs::new(self.layouts(given, None, &options.budget)?, quest, progress);
-        let found = needs.minimal_sets(limit.max(1))?;
+        let (mut found, outcome) = needs.some_sets(limit.max(1), &options.budget.share(2));
+        if found.sets.is_empty() {
+            outcome?;
+        }
         let mut always = found.sets.first().cloned().unwrap_or_default();
         for (item, least) in &mut always {
             let count_in =
                 |set: &Inventory| set.iter().find(|entry| entry.0 == *item).map_or(0, |entry| entry.1);
             *least = found.sets.iter().map(count_in).min().unwrap_or(0);
-            while !found.complete && *least > 0 && needs.can_do_with(*item, *least - 1)? {
-                *least -= 1;
+            // Most often the sets that were found have the fewest already, so that is tried first.
+            let (mut floor, mut tried) = (0, least.saturating_sub(1));
+            while !found.complete && floor < *least {
+                if needs.can_do_with(*item, tried)? {
+                    *least = tried
+                } else {
+                    floor = tried + 1
+                }
+                tried = floor.midpoint(*least);
             }
         }
         always.retain(|&(_, least)| least > 0);
-        let formula = found.complete.then(|| {
-            let namer = Namer::new(world, progress, &needs.stock, &found.sets, &options.budget)?;
-            factor(namer.rewrite(&found.sets)?, &namer)
-        });
-        Ok(Requirement { formula: formula.transpose()?, always })
+        if !found.complete {
+            found.sets.truncate(SAMPLE_WAYS);
+        }
+        let namer = Namer::new(world, progress, &needs.stock, &found.sets, &options.budget)?;
+        let factored = Some(factor(namer.rewrite(&found.sets)?, &namer)?);
+        let (formula, enough) = if found.complete { (factored, None) } else { (None, factored) };
+        Ok(Requirement { formula, enough, always })
     }
 }
 

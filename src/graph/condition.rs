@@ -31,6 +31,9 @@ impl<'a> Conditions<'a> {
     }
 
     pub fn label(&self, parts: &[ExprId]) -> String {
+        if parts == [ExprId::TRUE] || parts.contains(&ExprId::FALSE) {
+            return (parts == [ExprId::TRUE]).to_string();
+        }
         let mut text = String::new();
         self.list(&mut text, parts, " and ", parts.len() > 1);
         if let Some((end, _)) = text.char_indices().nth(LONGEST) {

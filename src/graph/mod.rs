@@ -6,6 +6,11 @@ mod playthrough;
 
 use std::fmt::Display;
 
+pub use map::Zoom;
+
+/// Lines of a label break at the first space after this many characters.
+const WIDTH: usize = 32;
+
 /// The statements of a graph. Its nodes get made-up ids, so that an author's text appears only in labels.
 struct Dot {
     text: String,
@@ -42,19 +47,30 @@ impl Dot {
 
     /// A centred title over lines that are flush left.
     fn node(&mut self, id: impl Display, title: &str, lines: &[String], more: &str) {
-        let lines: String = lines.iter().map(|line| escaped(line) + "\\l").collect();
+        let lines: String = lines.iter().map(|line| wrapped(line, "\\l    ") + "\\l").collect();
         let gap = if lines.is_empty() { "" } else { "\\n" };
         self.line(format_args!("{id} [label=\"{}{gap}{lines}\"{more}]", escaped(title)));
     }
 
     fn edge(&mut self, from: impl Display, to: impl Display, label: &str, more: &str) {
-        self.line(format_args!("{from} -> {to} [label=\"{}\"{more}]", escaped(label)));
+        self.line(format_args!("{from} -> {to} [label=\"{}\"{more}]", wrapped(label, "\\n")));
     }
 
     fn finish(mut self) -> String {
         self.close();
         self.text
     }
+}
+
+fn wrapped(text: &str, line_break: &str) -> String {
+    let mut lines = vec![String::new()];
+    for word in text.split_inclusive(' ') {
+        match lines.last_mut().filter(|line| line.chars().count() < WIDTH) {
+            Some(line) => *line += word,
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines.iter().map(|line| escaped(line.trim_end())).collect::<Vec<_>>().join(line_break)
 }
 
 /// Graphviz reads backslashes and HTML entities in a label.

@@ -1,6 +1,10 @@
 //! The locations of a playthrough by sphere, with an arrow from each find to where it is used.
+//!
+//! An arrow that a chain of others implies is left out. Most are, in a whole game.
 
 use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashMap;
 
 use super::Dot;
 use crate::explain::{Leg, Spoiler};
@@ -14,30 +18,45 @@ impl Spoiler {
             Content::Undecided => world.filler,
             content => content.item(),
         };
-        let mut dot = Dot::new("playthrough", "TB");
+        let mut dot = Dot::new("playthrough", "LR");
         let mut spheres = BTreeMap::<usize, Vec<SpotId>>::new();
         for location in legs.iter().filter_map(|leg| leg.location) {
             spheres.entry(self.sphere_of(location)?).or_default().push(location);
         }
-        for (sphere, locations) in spheres {
-            dot.open_cluster(sphere, &format!("Sphere {}", sphere + 1));
-            for spot in locations {
+        for (&sphere, locations) in &spheres {
+            dot.open_cluster(sphere, &format!("Sphere {sphere}"));
+            for &spot in locations {
                 let found = holds(spot).map(|item| world.items[item].head.shown().to_owned());
                 dot.node(id(Some(spot)), world.spots[spot].head.shown(), found.as_slice(), "");
             }
             dot.close();
         }
         dot.node(id(None), "Goal", &[], ", peripheries=2");
+        let firsts: Vec<String> =
+            spheres.values().map(|spots| id(Some(spots[0]))).chain([id(None)]).collect();
+        // This keeps the spheres in order.
+        firsts.windows(2).for_each(|pair| dot.edge(&pair[0], &pair[1], "", ", style=invis"));
+        // By location: all those that lead to it.
+        let mut earlier: FxHashMap<Option<SpotId>, BTreeSet<Option<SpotId>>> = FxHashMap::default();
         let mut finds = Vec::new();
         for leg in legs {
             let events = leg.route.iter().filter_map(|turn| match world.steps[turn.step].kind {
                 StepKind::Collect(spot) if world.spots[spot].is_event => Some(spot),
                 _ => None,
             });
-            for (from, item, is_event) in sources(world, leg, &mut finds) {
-                let style = if is_event { ", style=dashed" } else { "" };
-                dot.edge(id(from), id(leg.location), world.items[item].head.shown(), style);
+            let sources = sources(world, leg, &mut finds);
+            let mut implied: BTreeSet<_> =
+                sources.iter().flat_map(|source| &earlier[&source.0]).copied().collect();
+            for &(from, item, is_event) in sources.iter().filter(|source| !implied.contains(&source.0)) {
+                let (label, style) =
+                    if is_event { (world.items[item].head.shown(), ", style=dashed") } else { ("", "") };
+                // A play may pay for a later door on its way back to an earlier sphere.
+                let [source, user] = [from, leg.location].map(|at| self.sphere_of(at?));
+                let pull = if user.is_some() && source > user { ", constraint=false" } else { "" };
+                dot.edge(id(from), id(leg.location), label, &format!("{style}{pull}"));
             }
+            implied.extend(sources.iter().map(|source| source.0));
+            earlier.insert(leg.location, implied);
             for spot in events.chain(leg.location) {
                 let is_event = world.spots[spot].is_event;
                 finds.extend(holds(spot).map(|item| Find { at: leg.location, item, is_event, spent: 0 }));

@@ -38,7 +38,9 @@ pub(super) fn check(context: &Context, findings: &mut Findings) {
     // A file that is included twice has two terms for each `or`, whose names may mean different things.
     let mut written: FxHashMap<Span, Vec<(TermId, &[TermId])>> = FxHashMap::default();
     for (id, (term, span)) in TermId::all(parents.len()).zip(&program.terms) {
-        if let Term::Any(operands) = term {
+        if let Term::Any(operands) = term
+            && !findings.allows_throughout(Lint::IdleAlternative, span.file)
+        {
             written.entry(*span).or_default().push((id, operands));
         }
     }

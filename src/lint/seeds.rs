@@ -42,15 +42,7 @@ struct Trials<'a> {
 pub(super) fn check(context: &Context, findings: &mut Findings) {
     let mut trials = Trials { context, tried: FxHashMap::default(), failures: Vec::new(), slow: Vec::new() };
     if let Err(why) = trials.run() {
-        let all: Vec<usize> = (0..context.program.settings.len()).collect();
-        let total = match combinations::count(&context.program.settings, &all) {
-            total @ ..1_000_000 => total.to_string(),
-            _ => "over a million".to_owned(),
-        };
-        let settled = trials.tried.values().filter(|verdict| verdict.is_ok()).count();
-        let question =
-            format!("whether all settings have a seed ({settled} of {total} combinations are settled)");
-        findings.leave_open(Lint::NoSeed, question, why);
+        findings.leave_open(Lint::NoSeed, trials.what_is_open(), why);
     }
     // Failures that differ only in the values of the same settings share one warning.
     let mut groups: Vec<Vec<&Failure>> = Vec::new();
@@ -99,6 +91,33 @@ impl Trials<'_> {
             outcome = outcome.and(self.settle(values, None));
         }
         if is_complete { outcome } else { Err(Unknown::GaveUp("there are too many to try them all".into())) }
+    }
+
+    fn what_is_open(&self) -> String {
+        let Context { logic, program, settings, .. } = *self.context;
+        let is_settled = |settings: &Settings| self.tried.get(settings.values()).is_some_and(Result::is_ok);
+        if !is_settled(settings) {
+            return "whether these settings have a seed".to_owned();
+        }
+        let presets = logic.presets().iter().enumerate();
+        let open =
+            presets.filter(|&(preset, _)| logic.choose(&[preset], &[]).is_ok_and(|it| !is_settled(&it)));
+        let open: Vec<_> = open.map(|(_, preset)| &preset.head.path).collect();
+        let all: Vec<usize> = (0..program.settings.len()).collect();
+        let total = match combinations::count(&program.settings, &all) {
+            total @ ..1_000_000 => total.to_string(),
+            _ => "over a million".to_owned(),
+        };
+        let settled = self.tried.values().filter(|verdict| verdict.is_ok()).count();
+        let presets = match &open[..] {
+            [] if logic.presets().is_empty() => String::new(),
+            [] => " and every preset".to_owned(),
+            _ => format!(" but not {}", listed(&open)),
+        };
+        format!(
+            "whether all other settings have a seed (checked {settled} of {total} combinations, with these \
+             settings{presets})"
+        )
     }
 
     /// The tricks that no `if`, `require` or number of copies reads.

@@ -52,26 +52,41 @@ impl FormulaFor {
     pub(super) fn answer(&self, Asked { prepared, given, options }: &Asked) -> Result<Requirement> {
         let wanted = match &self.subject {
             Subject::Target(aim) => Wanted::Target(aim.resolve(prepared)?),
-            Subject::Region(name) => Wanted::Region(region(prepared, name)?),
+            Subject::Region(name) => {
+                let locations = prepared.world().spots().iter().filter(|spot| !spot.is_event);
+                let inhabited = locations.flat_map(|spot| regions_around(&spot.head.path));
+                Wanted::Region(prepared.region(name, "region or node with locations called", inhabited)?)
+            }
         };
         Ok(prepared.game.formula(wanted, &self.so_far.resolve(prepared)?, given, self.limit, options)?)
     }
 }
 
-fn region<'a>(prepared: &'a Prepared, name: &str) -> Result<&'a str> {
-    let locations = prepared.world().spots().iter().filter(|spot| !spot.is_event);
-    let inhabited: FxHashSet<&str> = locations.flat_map(|spot| regions_around(&spot.head.path)).collect();
-    let regions = prepared.loaded.logic.program.decls.iter();
-    let regions = regions.filter(|decl| matches!(decl.kind, Kind::Region | Kind::Node));
-    let heads =
-        regions.map(|decl| (&*decl.head.path, &decl.head)).filter(|(path, _)| inhabited.contains(path));
-    Names::default().find("region or node with locations called", name, heads)
+impl Prepared {
+    /// The path of the region or node that a request means by `name`, among `paths`.
+    pub(super) fn region<'a>(
+        &self,
+        name: &str,
+        noun: &str,
+        paths: impl Iterator<Item = &'a str>,
+    ) -> Result<&str> {
+        let paths: FxHashSet<&str> = paths.collect();
+        let regions = self.loaded.logic.program.decls.iter();
+        let regions = regions.filter(|decl| matches!(decl.kind, Kind::Region | Kind::Node));
+        let heads =
+            regions.map(|decl| (&*decl.head.path, &decl.head)).filter(|(path, _)| paths.contains(path));
+        Names::default().find(noun, name, heads)
+    }
 }
 
 pub(super) fn write<M: SerializeMap>(map: &mut M, world: &World, requirement: &Requirement) -> Written<M> {
     let formula = requirement.formula.as_ref();
     map.serialize_entry("formula", &formula.map(|formula| formula.text(world)))?;
     map.serialize_entry("tree", &formula.map(|formula| tree(world, formula)))?;
+    map.serialize_entry("complete", &formula.is_some())?;
+    if let Some(enough) = &requirement.enough {
+        map.serialize_entry("enough", &json!({"formula": enough.text(world), "tree": tree(world, enough)}))?;
+    }
     map.serialize_entry("always", &counts(world, &requirement.always))
 }
 

@@ -60,6 +60,16 @@ impl Session {
 
     /// Answers a request within `budget` instead, which another thread can cancel.
     pub fn ask_within(&self, request: &Request, budget: Budget) -> Result<Reply> {
+        self.ask_watching(request, budget, &|| {})
+    }
+
+    /// As [`ask_within`](Self::ask_within). `stats` calls `on_seed`, from any thread, for each seed that it counts.
+    pub fn ask_watching(
+        &self,
+        request: &Request,
+        budget: Budget,
+        on_seed: &(dyn Fn() + Sync),
+    ) -> Result<Reply> {
         let began = Instant::now();
         let prepared = self.prepare(self.loaded.choose(request)?)?;
         let given = request.placement.resolve(&prepared)?;
@@ -68,7 +78,7 @@ impl Session {
             Query::Generate(_) | Query::GenerateFair(_) | Query::Where(_) | Query::Needs(_)
         );
         let options = Options { budget, engine: request.engine.filter(|_| takes_engine) };
-        let answer = self.answer(request, &Asked { prepared: &prepared, given: &given, options })?;
+        let answer = self.answer(request, &Asked { prepared: &prepared, given: &given, options }, on_seed)?;
         Ok(Reply { answer, prepared, given, spent: began.elapsed() })
     }
 
@@ -90,7 +100,7 @@ impl Session {
         }
     }
 
-    fn answer(&self, request: &Request, asked: &Asked) -> Result<Answer> {
+    fn answer(&self, request: &Request, asked: &Asked, on_seed: &(dyn Fn() + Sync)) -> Result<Answer> {
         let Asked { prepared: Prepared { game, .. }, given, options } = asked;
         Ok(match &request.query {
             Query::Check(check) => check.answer(asked),
@@ -99,7 +109,7 @@ impl Session {
             Query::Verify => Answer::Verify(game.verify(given, options)?),
             Query::Generate(seed) => generate::answer(seed.as_ref(), false, asked)?,
             Query::GenerateFair(seed) => generate::answer(seed.as_ref(), true, asked)?,
-            Query::Stats(sample) => sample.answer(asked)?,
+            Query::Stats(sample) => sample.answer(asked, on_seed)?,
             Query::Test(expectations) => Answer::Test(expectations.run(self, request, options)?),
             Query::Graph(drawing) => drawing.answer(asked)?,
             Query::Where(question) => question.answer(asked)?,

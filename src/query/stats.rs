@@ -38,10 +38,15 @@ impl Sample {
         })
     }
 
-    pub(super) fn answer(&self, Asked { prepared, given, options }: &Asked) -> Result<Answer> {
+    pub(super) fn answer(
+        &self,
+        Asked { prepared, given, options }: &Asked,
+        on_seed: &(dyn Fn() + Sync),
+    ) -> Result<Answer> {
         let items = self.items.iter().map(|name| prepared.item(name)).collect::<Result<Vec<_>>>()?;
         let (seed, fair) = (self.seed.clone().unwrap_or_else(Seed::fresh), self.fair.then(Fairness::default));
-        let mut stats = prepared.game.stats((seed.number(), self.count.get()), fair, given, options)?;
+        let mut stats =
+            prepared.game.watch_stats((seed.number(), self.count.get()), fair, given, options, on_seed)?;
         if let Some(stats) = stats.as_mut().filter(|_| !items.is_empty()) {
             stats.items.retain(|item, _| items.contains(item));
         }

@@ -18,6 +18,9 @@ use crate::{Options, Setting, Unknown};
 /// A setting, by position in [`Logic::settings`](crate::Logic::settings), and a value as in its [`Domain`].
 pub type Chosen = (usize, i64);
 
+/// One change of settings may take one in this many parts of the time that is left.
+const REMEDY_SHARE: u32 = 8;
+
 /// Why there is no valid placement.
 #[derive(Clone, Debug)]
 pub struct WhyNot {
@@ -27,6 +30,8 @@ pub struct WhyNot {
     pub settings: Vec<Chosen>,
     /// Changes to one setting after which there is one.
     pub remedies: Vec<Chosen>,
+    /// Changes for which that was not settled in their share of the budget.
+    pub maybe_remedies: Vec<Chosen>,
 }
 
 pub(super) fn answer(
@@ -35,7 +40,8 @@ pub(super) fn answer(
 ) -> Result<Option<WhyNot>> {
     let Some(refutation) = prepared.game.why_not(given, options)? else { return Ok(None) };
     let variants = Variants { prepared, choices, options };
-    Ok(Some(WhyNot { refutation, settings: variants.culprits()?, remedies: variants.remedies()? }))
+    let (settings, [remedies, maybe_remedies]) = (variants.culprits()?, variants.remedies());
+    Ok(Some(WhyNot { refutation, settings, remedies, maybe_remedies }))
 }
 
 /// The same request under other settings.
@@ -51,16 +57,20 @@ impl Variants<'_> {
     }
 
     /// `None` if the logic has errors under these settings, or the placement names what they leave out.
-    fn is_possible(&self, values: &[Chosen]) -> std::result::Result<Option<bool>, Unknown> {
+    fn is_possible(
+        &self,
+        values: &[Chosen],
+        options: &Options,
+    ) -> std::result::Result<Option<bool>, Unknown> {
         let ask = || -> Result<bool> {
-            self.options.budget.check()?;
+            options.budget.check()?;
             let loaded = &self.prepared.loaded;
             let settings = loaded.logic.choose(&[], values)?;
             if settings == self.prepared.settings {
                 return Ok(false);
             }
             let variant = Prepared::new(loaded.clone(), settings)?;
-            Ok(variant.game.is_possible(&self.choices.resolve(&variant)?, self.options)?)
+            Ok(variant.game.is_possible(&self.choices.resolve(&variant)?, options)?)
         };
         match ask() {
             Err(QueryError::Unknown(unknown)) => Err(unknown),
@@ -71,7 +81,7 @@ impl Variants<'_> {
     fn culprits(&self) -> std::result::Result<Vec<Chosen>, Unknown> {
         let changed = self.chosen().filter(|((_, value), setting)| *value != setting.default);
         let changed: Vec<Chosen> = changed.map(|(chosen, _)| chosen).collect();
-        let mut conflict = |values: &[Chosen]| Ok(self.is_possible(values)? == Some(false));
+        let mut conflict = |values: &[Chosen]| Ok(self.is_possible(values, self.options)? == Some(false));
         // One more setting may undo a conflict, so halving only makes a guess.
         let guess = shrink(&mut Vec::new(), &changed, &mut conflict)?;
         let mut culprits = if guess.is_empty() || conflict(&guess)? { guess } else { changed };
@@ -84,15 +94,19 @@ impl Variants<'_> {
     }
 
     /// Tries each value of an enum, and else the default and the ends of the range. A trick is raised only if
-    /// raising them all helps.
-    fn remedies(&self) -> std::result::Result<Vec<Chosen>, Unknown> {
+    /// raising them all helps. Gives the changes that help, and those that may.
+    fn remedies(&self) -> [Vec<Chosen>; 2] {
         let current: Vec<Chosen> = self.chosen().map(|(chosen, _)| chosen).collect();
-        let helps = |changes: &[Chosen]| Ok(self.is_possible(&[&current, changes].concat())? == Some(true));
+        let helps = |changes: &[Chosen]| {
+            let options = Options { budget: self.options.budget.share(REMEDY_SHARE), engine: None };
+            self.is_possible(&[&current, changes].concat(), &options)
+                .map(|is_possible| is_possible == Some(true))
+        };
         let tricks = self.chosen().filter(|(_, setting)| setting.is_trick);
         let raised: Vec<Chosen> =
             tricks.map(|((index, _), trick)| (index, trick.domain.range().high)).collect();
-        let tricks_help = helps(&raised)?;
-        let mut remedies = Vec::new();
+        let tricks_help = helps(&raised) != Ok(false);
+        let (mut remedies, mut unsettled) = (Vec::new(), Vec::new());
         for ((index, _), setting) in self.chosen().filter(|(_, setting)| tricks_help || !setting.is_trick) {
             let range = setting.domain.range();
             let mut values = match setting.domain {
@@ -102,10 +116,13 @@ impl Variants<'_> {
             };
             values.dedup();
             for value in values {
-                remedies.extend(helps(&[(index, value)])?.then_some((index, value)));
+                match helps(&[(index, value)]) {
+                    Ok(helps) => remedies.extend(helps.then_some((index, value))),
+                    Err(_) => unsettled.push((index, value)),
+                }
             }
         }
-        Ok(remedies)
+        [remedies, unsettled]
     }
 }
 
@@ -182,7 +199,7 @@ fn squeezed(world: &World, squeeze: &Squeeze) -> String {
 
 pub(super) fn write<M: SerializeMap>(map: &mut M, reply: &Reply, why_not: Option<&WhyNot>) -> Written<M> {
     map.serialize_entry("possible", &why_not.is_none())?;
-    let Some(WhyNot { refutation, settings, remedies }) = why_not else { return Ok(()) };
+    let Some(WhyNot { refutation, settings, remedies, maybe_remedies }) = why_not else { return Ok(()) };
     let named = |&chosen: &Chosen| {
         let (setting, value) = reply.chosen(chosen);
         let position = reply.world().locate(setting.head.span);
@@ -191,7 +208,8 @@ pub(super) fn write<M: SerializeMap>(map: &mut M, reply: &Reply, why_not: Option
     map.serialize_entry("reasons", &Array(refutation.reasons.iter().map(|reason| reply.explain(reason))))?;
     map.serialize_entry("argument", &refutation.argument.as_ref().map(|argument| describe(reply, argument)))?;
     map.serialize_entry("settings", &Array(settings.iter().map(named)))?;
-    map.serialize_entry("remedies", &Array(remedies.iter().map(named)))
+    map.serialize_entry("remedies", &Array(remedies.iter().map(named)))?;
+    map.serialize_entry("maybe_remedies", &Array(maybe_remedies.iter().map(named)))
 }
 
 fn describe(reply: &Reply, argument: &Argument) -> serde_json::Value {

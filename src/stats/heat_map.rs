@@ -10,10 +10,14 @@ td { border: 1px solid #fff; font-variant-numeric: tabular-nums }
 th { position: sticky; background: #fff }
 thead th { top: 0; vertical-align: bottom }
 tbody th { left: 0 }
+tbody td:empty { background: #ddd }
+tbody tr:hover th { background: #fe9 }
 .turned span { writing-mode: vertical-rl; rotate: 180deg }";
 
 /// The colour is at its strongest this many doublings from an even spread.
 const STRONGEST: f64 = 2.0;
+/// A count within this many standard errors of an even spread gets no colour.
+const CHANCE: f64 = 3.0;
 
 impl Stats {
     /// A heat map of locations by items, and one of items by spheres.
@@ -21,10 +25,12 @@ impl Stats {
         let caption = self.caption();
         format!(
             "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>Where items land</title>\n\
-             <style>\n{STYLE}\n</style>\n<h1>Where items land</h1>\n<p>{caption}.</p>\n\
-             <h2>By location</h2>\n<p>The percentage of seeds in which the location holds the item. Red is more \
-             than an even spread over the locations that ever held it, blue is less, and blank is never.</p>\n\
-             {}<h2>By sphere</h2>\n<p>The percentage of the item's copies.</p>\n{}</html>\n",
+             <style>\n{STYLE}\n</style>\n<h1>Where items land</h1>\n<p>{caption}: \
+             <a href=\"#locations\">by location</a> and <a href=\"#spheres\">by sphere</a>.</p>\n\
+             <h2 id=\"locations\">By location</h2>\n<p>The percentage of seeds in which the location holds the \
+             item. Red is more than an even spread over the locations that ever held it, and blue is less. White \
+             is within chance of even, so more seeds show more. Grey is never.</p>\n{}\
+             <h2 id=\"spheres\">By sphere</h2>\n<p>The percentage of the item's copies.</p>\n{}</html>\n",
             self.by_location(world),
             self.by_sphere(world),
         )
@@ -40,7 +46,7 @@ impl Stats {
         let rows = world.open_spots().map(|spot| {
             let cells = self.items.values().zip(&evens).map(|(landings, even)| {
                 let count = landings.locations.get(&spot).copied().unwrap_or(0);
-                cell(count, self.seeds, (count as f64 / even).log2() / STRONGEST)
+                cell(count, self.seeds, bias(count as f64, *even, self.seeds as f64))
             });
             heading(&world.spots[spot].head) + &cells.collect::<String>()
         });
@@ -49,7 +55,7 @@ impl Stats {
 
     fn by_sphere(&self, world: &World) -> String {
         let depth = self.items.values().map(|landings| landings.spheres.len()).max().unwrap_or(0);
-        let columns = (1..=depth).map(|number| format!("<th>{number}</th>"));
+        let columns = (0..depth).map(|number| format!("<th>{number}</th>"));
         let rows = self.items.iter().map(|(&item, landings)| {
             let counts = (0..depth).map(|sphere| landings.spheres.get(sphere).copied().unwrap_or(0));
             let total = landings.copies();
@@ -59,6 +65,12 @@ impl Stats {
         });
         table("", columns.chain(["<th>unreachable</th>".into()]), rows)
     }
+}
+
+/// How far a count is from `even`, as a heat, unless chance could account for it.
+fn bias(count: f64, even: f64, seeds: f64) -> f64 {
+    let error = (even * (1.0 - even / seeds)).sqrt();
+    if (count - even).abs() > CHANCE * error { (count / even).log2() / STRONGEST } else { 0.0 }
 }
 
 fn table(class: &str, columns: impl Iterator<Item = String>, rows: impl Iterator<Item = String>) -> String {
@@ -76,8 +88,11 @@ fn cell(count: u64, total: u64, heat: f64) -> String {
     if count == 0 {
         return "<td></td>".into();
     }
-    let (hue, lightness) = (if heat < 0.0 { 215 } else { 10 }, 97.0 - 37.0 * heat.abs().min(1.0));
     let percent = 100.0 * count as f64 / total as f64;
+    if heat == 0.0 {
+        return format!("<td>{percent:.1}</td>");
+    }
+    let (hue, lightness) = (if heat < 0.0 { 215 } else { 10 }, 94.0 - 34.0 * heat.abs().min(1.0));
     format!("<td style=\"background:hsl({hue} 85% {lightness:.0}%)\">{percent:.1}</td>")
 }
 

@@ -40,9 +40,9 @@ impl Landings {
         self.locations.values().sum()
     }
 
-    /// The copies in each sphere by its number, from 1, and last in `unreachable` if any were.
+    /// The copies in each sphere by its number, from 0, and last in `unreachable` if any were.
     pub fn by_sphere(&self) -> impl Iterator<Item = (String, u64)> {
-        let spheres = (1..).map(|number: usize| number.to_string()).zip(self.spheres.iter().copied());
+        let spheres = (0..).map(|number: usize| number.to_string()).zip(self.spheres.iter().copied());
         spheres.chain((self.unreachable > 0).then(|| ("unreachable".into(), self.unreachable)))
     }
 }
@@ -52,10 +52,21 @@ impl Game {
     /// `None` if there is no valid placement.
     pub fn stats(
         &self,
+        seeds: (u64, u64),
+        fair: Option<Fairness>,
+        given: &Placement,
+        options: &Options,
+    ) -> Result<Option<Stats>, AskError> {
+        self.watch_stats(seeds, fair, given, options, &|| {})
+    }
+
+    pub(crate) fn watch_stats(
+        &self,
         (first, count): (u64, u64),
         fair: Option<Fairness>,
         given: &Placement,
         options: &Options,
+        on_seed: &(dyn Fn() + Sync),
     ) -> Result<Option<Stats>, AskError> {
         let stats = Mutex::new(Stats::default());
         let add = |index: u64| -> Result<bool, AskError> {
@@ -72,6 +83,7 @@ impl Game {
                 &spheres,
                 fair,
             );
+            on_seed();
             Ok(true)
         };
         // The first seed goes alone: if it has no valid placement, then none has.

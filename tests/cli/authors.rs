@@ -95,3 +95,31 @@ fn diff_as_a_request() {
     asker.refuses(json!({"query": "diff"}), "nothing to compare with");
     asker.refuses(json!({"query": "diff", "overrides": "override Porch needs Lump"}), "did you mean `Lamp`?");
 }
+
+#[test]
+fn a_whole_file_can_allow_a_kind_of_warning() {
+    let logic = format!(
+        "// allow-file(idle-alternative, unused)\n{CAVE}rule spare = Lamp or Lamp  location Vault needs false"
+    );
+    let reply = Asker::new(&logic).ask(json!({"query": "check"}));
+    let kinds: Vec<_> =
+        reply["warnings"].as_array().unwrap().iter().map(|warning| &warning["kind"]).collect();
+    assert_eq!(kinds, ["unreachable"]);
+}
+
+/// The vault has over a million minimal sets, and a one-way drop rules out the solver.
+#[test]
+fn what_a_change_cannot_touch_is_not_searched() {
+    let items: String =
+        (0..20).map(|n| format!("item A{n}  item B{n}  location X{n}  location Y{n}\n")).collect();
+    let choices: Vec<String> = (0..20).map(|n| format!("(A{n} or B{n})")).collect();
+    let asker = Asker::new(&format!(
+        "item Rope  node Top {{ location Porch }}  node Nook {{ location Shelf }}  node Pit {{ location Vault needs {} }}
+        {items}
+        link Top -> Nook needs Rope  link Nook -> Top needs collected(Nook.Shelf)  link Top -> Pit
+        start at Top  goal true",
+        choices.join(" and ")
+    ));
+    let reply = asker.ask(json!({"query": "diff", "overrides": "override link Top -> Nook needs true"}));
+    assert_eq!((&reply["easier"][0]["target"], &reply["same"]), (&json!("Nook.Shelf"), &json!(43)));
+}

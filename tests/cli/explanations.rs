@@ -91,6 +91,13 @@ goal collected(Right.Chest)",
         &[("blocked", 1)],
     ),
     (
+        "ammunition",
+        "item Bow  item Sling  item Arrow * 3  item Stone * 2  location A  location B  location C  location D
+location E  location F  location G
+goal (Bow or Sling) and (Arrow >= 3 or Arrow and Stone or Stone >= 2) or Arrow >= 3 and Stone >= 2",
+        &[("formula", 0)],
+    ),
+    (
         "formulas",
         "item Harp  item Aria  item Dirge  item Ruby #gem  item Opal #gem  item Jade #gem  item Bomb  item Axe
 rule plays(song: item) = Harp and song
@@ -162,4 +169,20 @@ fn questions_with_no_meaning_are_refused() {
     asker.refuses(json!({"query": "formula", "target": "Pit", "region": "Cave"}), "not both");
     asker.refuses(json!({"query": "formula", "region": "Cove"}), "did you mean `Cave`?");
     asker.refuses(json!({"query": "blocked", "target": "Pit", "skip": ["Pit"]}), "skip");
+}
+
+/// Forty levers make far too many states to list.
+#[test]
+fn contested_lists_no_states_where_more_is_never_worse() {
+    let levers: String = (0..40).map(|n| format!("event Lever{n} #lever\n")).collect();
+    let asker = Asker::new(&format!(
+        "consumable Key * 2  resource Air: 0 to 9
+        node Hall {{ location Urn needs all(#lever)  action Breathe {{ refill Air }}  {levers} }}
+        node East {{ location Shelf needs spend(Air, 5) }}  node West {{ location Altar }}
+        lock Hall <-> East needs spend(Key)  lock Hall <-> West needs spend(Key)
+        start at Hall  goal true"
+    ));
+    let contested =
+        |keys: u32| asker.ask(json!({"query": "contested", "have": {"Key": keys}}))["locations"].clone();
+    assert_eq!((contested(1), contested(2)), (json!(["East.Shelf", "West.Altar"]), json!([])));
 }

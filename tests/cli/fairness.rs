@@ -230,7 +230,7 @@ fn stats_are_written_as_csv_and_html_in_which_names_stay_text() {
     let csv = "item,kind,where,count,share
 Lamp,location,Porch,4,1.000000
 Lamp,location,Pit,0,0.000000
-Lamp,sphere,1,4,1.000000
+Lamp,sphere,0,4,1.000000
 Moss,location,Porch,0,0.000000
 Moss,location,Pit,4,1.000000
 Moss,sphere,unreachable,4,1.000000

@@ -46,3 +46,34 @@ fn a_lost_game_has_no_playthrough() {
     assert_eq!(ran.out, "The placement cannot be completed, so it has no playthrough.\n");
     assert!(!folder.path("lost.dot").exists());
 }
+
+#[test]
+fn a_region_or_an_overview_can_be_drawn_alone() {
+    let logic = Asker::new(
+        "item Rope  item Axe
+        region Wood { node Edge { location Stump }  node Glade  link Edge <-> Glade }
+        region Cave { node Mouth  region Deep { node Pit { location Ore }  node Lake }  link Mouth -> Deep.Pit }
+        link Wood.Edge -> Cave.Mouth needs Rope
+        link Wood.Glade -> Cave.Deep.Lake needs Axe
+        start at Wood.Edge  goal true",
+    );
+    for (name, request) in [
+        ("overview", json!({"query": "graph", "depth": 1})),
+        ("region", json!({"query": "graph", "region": "cave", "depth": 1})),
+    ] {
+        expect_file(format!("tests/cli/golden/{name}.dot"), logic.ask(request)["dot"].as_str().unwrap());
+    }
+    logic.refuses(json!({"query": "graph", "region": "Cove"}), "did you mean `Cave`?");
+    logic.refuses(json!({"query": "graph", "of": "playthrough", "depth": 1}), "drawn whole");
+}
+
+#[test]
+fn a_playthrough_has_no_arrow_that_others_imply() {
+    let logic = Asker::new("item A  item B  location X  location Y needs A  goal A and B");
+    let request =
+        json!({"query": "graph", "of": "playthrough", "placement": {"items": {"X": "A", "Y": "B"}}});
+    let reply = logic.ask(request);
+    let arrows =
+        reply["dot"].as_str().unwrap().lines().filter(|line| line.contains("->") && !line.contains("invis"));
+    assert_eq!(arrows.collect::<Vec<_>>(), ["  l0 -> l1 [label=\"\"]", "  l1 -> goal [label=\"\"]"]);
+}

@@ -100,8 +100,9 @@ fn assert_shown(logic: &Logic, changes: &[Change], leads: &Leads, about: &str) {
 #[test]
 fn diff_lists_just_what_changed_each_with_a_least_inventory() {
     let (mut equivalent, mut different) = (0, 0);
-    for seed in seeds() {
-        let old = generate::case(seed).logic;
+    let cases = seeds().map(|seed| (seed, generate::case(seed)));
+    for (seed, case) in cases.chain(seeds().step_by(3).map(|seed| (seed, generate::roaming_case(seed)))) {
+        let old = case.logic;
         let new = edited(&old, seed);
         let texts = [&old, &new].map(|logic| Source::new(logic).text);
         let (Some(before), Some(now)) = (game(&texts[0], &old), game(&texts[1], &new)) else { continue };

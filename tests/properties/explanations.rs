@@ -25,14 +25,27 @@ type Check<'a> = fn(&Examiner<'a>, &Question, &Value) -> Checked;
 
 #[test]
 fn every_explanation_is_true_and_minimal() {
-    let (first, mut checked) = (variable("RADO_FIRST_SEED").unwrap_or(0), BTreeMap::<&str, u64>::new());
     let logics = variable("RADO_LOGICS").unwrap_or(60);
+    let checked = examine(generate::case, logics, |_| true);
+    assert!(checked.len() == 6 && checked.values().all(|&count| count >= logics / 2), "{checked:?}");
+}
+
+#[test]
+fn contested_is_exact_where_the_player_may_not_get_back() {
+    let logics = variable("RADO_LOGICS").unwrap_or(200);
+    assert!(examine(generate::roaming_case, logics, |query| query == "contested")["contested"] >= logics / 2);
+}
+
+/// How many answers to each query were found right.
+fn examine(case: fn(u64) -> Case, logics: u64, is_asked: fn(&str) -> bool) -> BTreeMap<&'static str, u64> {
+    let (first, mut checked) = (variable("RADO_FIRST_SEED").unwrap_or(0), BTreeMap::new());
     for seed in first..first + logics {
-        let Case { family, logic, questions } = generate::case(seed);
+        let Case { family, logic, questions } = case(seed);
         let source = Source::new(&logic);
         let session = Session::new(rado::Logic::from_text("case.rado", &source.text).unwrap());
         let examiner = Examiner { logic: &logic, family, brute: Brute::new(&logic), source, session };
-        for (query, question, check) in questions.iter().flat_map(|question| examiner.follow_ups(question)) {
+        let follow_ups = questions.iter().flat_map(|question| examiner.follow_ups(question));
+        for (query, question, check) in follow_ups.filter(|follow_up| is_asked(follow_up.0)) {
             let mut request = question.request(&logic);
             request["query"] = query.into();
             request.as_object_mut().unwrap().retain(|field, _| field != "seed");
@@ -49,7 +62,7 @@ fn every_explanation_is_true_and_minimal() {
             }
         }
     }
-    assert!(checked.len() == 6 && checked.values().all(|&count| count >= logics / 2), "{checked:?}");
+    checked
 }
 
 impl<'a> Examiner<'a> {
@@ -242,7 +255,9 @@ impl<'a> Examiner<'a> {
         ensure(read(&reply["always"])? == always, "`always` differs")?;
         let mut cut_short = question.request(self.logic);
         (cut_short["query"], cut_short["limit"]) = (json!("formula"), json!(1));
-        ensure(read(&ask(&self.session, &cut_short)["always"])? == always, "`always` differs under a limit")?;
+        let partial = ask(&self.session, &cut_short);
+        ensure(read(&partial["always"])? == always, "`always` differs under a limit")?;
+        ensure(partial["complete"] == (sets.len() <= 1), "`complete` differs under a limit")?;
 
         let layout = &crate::brute::layouts(self.logic, given)[0];
         let game = Game::new(&self.brute, layout);
@@ -250,11 +265,11 @@ impl<'a> Examiner<'a> {
             let mut richer = progress.clone();
             added.iter().for_each(|(&item, count)| *richer.have.entry(item).or_default() += count);
             let state = game.first_state(&richer)?;
-            let holds =
-                self.holds(&reply["tree"], &added, &|rule| game.holds(&self.logic.rules[rule], &state))?;
+            let holds = |tree| self.holds(tree, &added, &|rule| game.holds(&self.logic.rules[rule], &state));
             let is_enough =
                 sets.iter().any(|set| set.iter().all(|(&item, &count)| count_in(&added, item) >= count));
-            ensure(holds == is_enough, "the formula differs from the minimal sets")?;
+            ensure(holds(&reply["tree"])? == is_enough, "the formula differs from the minimal sets")?;
+            ensure(sets.len() <= 1 || is_enough || !holds(&partial["enough"]["tree"])?, "`enough` is not")?;
         }
         Ok(())
     }

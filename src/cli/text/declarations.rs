@@ -1,15 +1,18 @@
 //! What a logic declares, in words.
 
+use rado::lint::Report;
 use rado::query::{Reply, Value};
 use rado::world::{Domain, Head, ItemKind, NodeId, World};
 
 use super::page::{Page, Row, counted, display_name, joined};
 
-pub fn checked(world: &World, warnings: usize) -> String {
+pub fn checked(world: &World, report: &Report) -> String {
+    let (warnings, open) = (report.warnings.len(), report.undecided.len());
+    let open = if open == 0 { String::new() } else { format!(", {} undecided", counted(open, "check")) };
     let warnings = if warnings == 0 { String::new() } else { format!(", {}", counted(warnings, "warning")) };
     let pool = world.items().iter().map(|item| item.pool as usize).sum();
     format!(
-        "No errors{warnings}: {} to place in {}.",
+        "No errors{warnings}{open}: {} to place in {}.",
         counted(pool, "item"),
         counted(world.open_spots().count(), "open location")
     )

@@ -18,7 +18,7 @@ use page::{Page, copies, counted, joined};
 pub fn reply(reply: &Reply, with_play: bool) -> String {
     let (mut page, world) = (Page::default(), reply.world());
     match reply.answer() {
-        Answer::Check(report) => page.line(declarations::checked(world, report.warnings.len())),
+        Answer::Check(report) => page.line(declarations::checked(world, report)),
         Answer::Diff(compared) => difference::compared(&mut page, reply, compared),
         Answer::List => declarations::list(&mut page, reply),
         Answer::Verify(verdict) => placements::verdict(&mut page, reply, verdict, with_play),

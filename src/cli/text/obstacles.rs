@@ -13,7 +13,7 @@ const MOST_BLOCKAGES: usize = 20;
 const MOST_BARRIERS: usize = 3;
 
 pub fn why_not(page: &mut Page, reply: &Reply, why_not: Option<&WhyNot>) {
-    let Some(WhyNot { refutation, settings, remedies }) = why_not else {
+    let Some(WhyNot { refutation, settings, remedies, maybe_remedies }) = why_not else {
         return page.paragraph("A valid placement exists.");
     };
     conflict(page, reply, &refutation.reasons);
@@ -29,6 +29,7 @@ pub fn why_not(page: &mut Page, reply: &Reply, why_not: Option<&WhyNot>) {
     };
     page.table("The chosen settings that cause it:", settings.iter().map(row));
     page.table("Any one of these changes makes it possible:", remedies.iter().map(row));
+    page.table("There was no time to tell whether these do:", maybe_remedies.iter().map(row));
 }
 
 pub fn blocked(page: &mut Page, world: &World, proof: &[Blockage]) {
@@ -57,15 +58,20 @@ fn quote(page: &mut Page, world: &World, span: Span) {
     page.line(format_args!("  {}:{}: {}", position.file, position.line, position.text.trim()));
 }
 
-pub fn formula(page: &mut Page, world: &World, Requirement { formula, always }: &Requirement) {
-    match formula {
+pub fn formula(page: &mut Page, world: &World, Requirement { formula, enough, always }: &Requirement) {
+    if enough.is_some() {
+        page.paragraph(
+            "Incomplete: there are more ways than --limit and --budget-ms allow. This much is enough:",
+        );
+    }
+    match formula.as_ref().or(enough.as_ref()) {
         Some(Formula::All(parts)) if parts.is_empty() => page.paragraph("Nothing more is needed."),
         Some(Formula::Any(parts)) if parts.is_empty() => page.paragraph("No items from the pool are enough."),
         Some(formula) => {
             page.paragraph(formula.text(world));
             formula.rules().into_iter().for_each(|span| quote(page, world, span));
         }
-        None => page.paragraph("There are too many ways for a formula; raise --limit to get one."),
+        None => {}
     }
     if !always.is_empty() {
         let items = always.iter().map(|&(item, count)| copies(&world.items()[item].head, count));

@@ -106,6 +106,19 @@ pub fn case(seed: u64) -> Case {
     let mut dice = Dice::new(seed);
     let family = dice.weighted(&[(1, Family::Monotone), (1, Family::Keys), (2, Family::Anything)]);
     let may = Features::draw(&mut dice, family);
+    case_with(dice, family, may)
+}
+
+/// Keys in a world where more is never worse, but moves are one-way and cost resources.
+pub fn roaming_case(seed: u64) -> Case {
+    let mut dice = Dice::new(seed);
+    let resources = dice.percent(70);
+    let may =
+        Features { one_way: true, resources, key_counts: false, ..Features::draw(&mut dice, Family::Keys) };
+    case_with(dice, Family::Anything, may)
+}
+
+fn case_with(dice: Dice, family: Family, may: Features) -> Case {
     let mut generator =
         Generator { dice, may, logic: Logic::default(), units: Vec::new(), settled: Vec::new() };
     generator.declare_values();

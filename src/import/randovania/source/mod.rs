@@ -38,6 +38,8 @@ pub(super) fn write(game: &Game, steps: &Steps) -> Result<String> {
         "{}, translated from Randovania's logic database and a setup.",
         game.input.header.game
     ));
+    out.comment("The database serves every setup, so this one leaves much of it idle.");
+    out.comment("allow-file(unused, idle-alternative)");
     source.write_settings(&mut out);
     source.write_pickups(&mut out)?;
     source.write_items(&mut out)?;
