@@ -332,7 +332,7 @@ fn engine() -> impl TypedValueParser<Value = Engine> {
         .map(move |name| if name.eq_ignore_ascii_case(z3) { Engine::Z3 } else { Engine::Varisat })
 }
 
-fn seed(text: &str) -> Result<Seed, Infallible> {
+pub fn seed(text: &str) -> Result<Seed, Infallible> {
     Ok(Seed::from(text))
 }
 
