@@ -86,10 +86,8 @@ impl Digging {
             saver.save(path, game.world().to_dot(&game.world().blank_placement()))?;
         }
         if let Some(path) = &self.json {
-            saver.save(
-                path,
-                &(serde_json::to_string_pretty(plan).map_err(|error| about(path, error))? + "\n"),
-            )?;
+            saver
+                .save(path, serde_json::to_string_pretty(plan).map_err(|error| about(path, error))? + "\n")?;
         }
         let Some(path) = &self.out else { return output::print(source).map(drop) };
         saver.save(path, source)?;

@@ -4,7 +4,7 @@
 //
 // It clicks items on and ticks locations off, with the mouse. Each time runs from the click's event to the end of the
 // first frame that is painted with the engine's new statuses. That includes waiting for the frame to begin, so it also
-// gives the time without the wait, and counts the clicks whose statuses were in the same frame as the click itself.
+// gives the time without that wait.
 
 import { resolve } from "node:path";
 
@@ -16,22 +16,21 @@ const CLICKS = 40;
 function timeNextClick() {
   const list = /** @type {HTMLElement} */ (document.getElementById("areas"));
   return new Promise((report) => {
-    let [clicked, frames] = [0, 0];
+    let clicked = 0;
     const begin = (/** @type {Event} */ { timeStamp }) => {
       clicked = timeStamp;
-      requestAnimationFrame(() => frames++);
     };
     addEventListener("click", begin, { capture: true, once: true });
     const observer = new MutationObserver(() => {
       if (list.ariaBusy !== "false") return;
       observer.disconnect();
-      const [answered, isFirstFrame] = [performance.now(), frames === 0];
+      const answered = performance.now();
       requestAnimationFrame(() => {
         const [frameBegan, { port1, port2 }] = [performance.now(), new MessageChannel()];
         // A message posted in a frame's callback arrives once that frame has been laid out and painted.
         port1.onmessage = () => {
           const painted = performance.now();
-          report({ whole: painted - clicked, work: answered - clicked + painted - frameBegan, isFirstFrame });
+          report({ whole: painted - clicked, work: answered - clicked + painted - frameBegan });
         };
         port2.postMessage(null);
       });
@@ -60,8 +59,7 @@ for (const [what, selector] of [
     await target.hover();
     await page.waitForTimeout(300);
     const timing = await page.evaluateHandle(`({ done: (${timeNextClick})() })`);
-    await page.mouse.down();
-    await page.mouse.up();
+    await target.click({ delay: 70 });
     times.push(await timing.evaluate((/** @type {any} */ { done }) => done));
   }
   const summary = (/** @type {number[]} */ all) => {
@@ -70,8 +68,5 @@ for (const [what, selector] of [
   };
   console.log(`${what}: to paint ${summary(times.map(({ whole }) => whole))}`);
   console.log(`  without waiting for the frame: ${summary(times.map(({ work }) => work))}`);
-  console.log(
-    `  in the click's own frame: ${times.filter(({ isFirstFrame }) => isFirstFrame).length} of ${times.length}`,
-  );
 }
 await browser.close();

@@ -119,6 +119,20 @@ test("a ticked location yields what the logic places there", async (t) => {
   assert.equal(await tracker.page.locator(".spot:visible").count(), 3);
 });
 
+test("a ticked copy that the logic placed does not hide those still to be found", async (t) => {
+  const tracker = await open(
+    t,
+    site(
+      "pots",
+      "item Gem * 2  location Pot  place Gem at Pot  location Well  location Door needs Gem >= 2  goal Gem >= 2",
+    ),
+  );
+  await tracker.tick("Pot");
+  await tracker.says(".tile", "1/2");
+  assert.match(String(await tracker.explain("Door")), /missingGem/);
+  await tracker.says("#goal", "1 item from the goal");
+});
+
 test("progress outlasts an edit of the logic, and travels as a file", async (t) => {
   const before = `item Lamp  item Axe  item Gone  node Wood { location Stump  location Nest "A nest"  location Log  location Pit needs Lamp and Axe }  start at Wood  goal Lamp`;
   const after = `item Lantern aka Lamp  item Axe  node Wood { location Stump  location Pit needs Lantern and Axe  location New  link <-> Tree }

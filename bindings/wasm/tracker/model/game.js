@@ -173,4 +173,23 @@ export class Game {
       },
     };
   }
+
+  /**
+   * The same, for asking what is missing. The engine looks for that in the pool less all that is held, so a held copy
+   * that was never in the pool would hide one that is. Such a copy is put back, for the engine to collect again.
+   * @param {Progress} progress
+   * @returns {SoFar}
+   */
+  soFarInPool(progress) {
+    const soFar = this.soFar(progress);
+    const have = new Map(Object.entries(soFar.have ?? {}));
+    const putBack = (/** @type {string} */ location) => {
+      const item = this.items.get(this.#fixed.get(location) ?? "");
+      const held = (item?.pool && have.get(item.id)) || 0;
+      if (item && held > 0) have.set(item.id, held - 1);
+      return held > 0;
+    };
+    const done = soFar.done?.filter((location) => !putBack(location));
+    return { ...soFar, done, have: Object.fromEntries(have) };
+  }
 }

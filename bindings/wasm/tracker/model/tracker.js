@@ -10,12 +10,17 @@ import { newGame } from "./progress.js";
 /** @typedef {{ presets: string[], settings: Record<string, Value> }} Choice */
 /** @typedef {Status | "contested" | "done" | "unknown"} Standing */
 /**
- * `game`: the settings gave another game. `progress`: something was entered, or loaded. `edit`: it was entered here.
- * `standings`: the engine has said something about the locations. `settled`: that answers the present progress.
- * @typedef {"game" | "progress" | "edit" | "standings" | "settled" | "goal"} Happening
+ * @typedef {"edit" | "asking" | "progress" | "game" | "standings" | "settled" | "goal"} Happening
+ * - `edit`: the progress was changed in this window.
+ * - `asking`: the engine has a new question, until `settled`.
+ * - `progress`: it is time to draw the changed progress.
+ * - `game`: the settings gave another game.
+ * - `standings`, `goal`: those may have changed.
  */
 
 const MOST_UNDONE = 200;
+/** A click waits this long for the engine, so that it and its answer are drawn in one frame and not two. */
+const JOINT_DRAWING_MS = 30;
 const BUDGET_MS = { usual: 5_000, patient: 60_000 };
 
 export class Tracker {
@@ -35,6 +40,9 @@ export class Tracker {
   #listeners = new EventTarget();
   #lanes;
   #compiled;
+  #usualBudget = BUDGET_MS.usual;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #drawing;
 
   /**
    * @param {Engine} engine
@@ -122,16 +130,21 @@ export class Tracker {
     return this.budget < BUDGET_MS.patient;
   }
 
-  /** Asks everything again with a larger budget, until the next change. */
+  /** Asks everything again with a larger budget, until the next change. If the statuses needed it, it is for good. */
   thinkLonger() {
     this.budget = BUDGET_MS.patient;
+    if (this.trouble) this.#usualBudget = this.budget;
     this.#refresh();
-    this.#tell("progress");
   }
 
   /** @returns {SoFar} */
   soFar() {
     return { ...this.game.soFar(this.progress), budget_ms: this.budget };
+  }
+
+  /** @returns {SoFar} */
+  soFarInPool() {
+    return { ...this.game.soFarInPool(this.progress), budget_ms: this.budget };
   }
 
   /**
@@ -152,16 +165,25 @@ export class Tracker {
    */
   #enter(progress, ...also) {
     this.progress = progress;
-    this.budget = BUDGET_MS.usual;
-    // The worker starts on its answer while the page draws the click.
+    this.budget = this.#usualBudget;
     this.#refresh();
-    this.#tell("progress", ...also);
+    this.#tell(...also);
+  }
+
+  #draw() {
+    clearTimeout(this.#drawing);
+    this.#drawing = undefined;
+    this.#tell("progress", "standings");
   }
 
   #refresh = latest(async (signal) => {
-    const reach = await attempt(this.#askReach(signal));
+    const asked = attempt(this.#askReach(signal));
+    this.#tell("asking");
+    this.#drawing ??= setTimeout(() => this.#draw(), JOINT_DRAWING_MS);
+    const reach = await asked;
     [this.#reach, this.trouble] = reach instanceof NoAnswer ? [undefined, reach] : [reach, undefined];
-    this.#tell("standings", "settled");
+    this.#draw();
+    this.#tell("settled");
     if (this.trouble) {
       this.goal = this.trouble;
       return this.#tell("goal");
@@ -186,7 +208,7 @@ export class Tracker {
   /** @param {AbortSignal} signal */
   async #askGoal(signal) {
     this.goal = await attempt(
-      this.#lanes.goal.ask({ query: "needs", target: "goal", minimum: true, ...this.soFar() }, signal),
+      this.#lanes.goal.ask({ query: "needs", target: "goal", minimum: true, ...this.soFarInPool() }, signal),
     );
     this.#tell("goal");
   }

@@ -3,7 +3,7 @@
 import { attempt, Lane, latest, NoAnswer } from "../engine/lane.js";
 import { label } from "../model/names.js";
 import { tricksFor } from "../model/tricks.js";
-import { el, fill, part, section } from "./dom.js";
+import { el, fill, part, section, staleness } from "./dom.js";
 import { drawFormula, drawSet, isOneSet } from "./formula.js";
 import { noAnswer } from "./notices.js";
 import { mark, STANDINGS } from "./standings.js";
@@ -17,6 +17,7 @@ const MOST_WAYS = 300;
 export class Details {
   #tracker;
   #lane;
+  #waiting = staleness(part("missing"));
   /** The location or event; the goal if there is none. @type {string | undefined} */
   #spot;
   /** @type {Element | null} */
@@ -26,7 +27,7 @@ export class Details {
   constructor(tracker) {
     this.#tracker = tracker;
     this.#lane = new Lane(tracker.engine);
-    tracker.on(["progress"], () => part("missing").classList.add("stale"));
+    tracker.on(["asking"], () => this.#waiting.begin());
     tracker.on(["standings"], () => this.#drawHeading());
     tracker.on(["settled"], () => this.#spot && this.#explain());
     tracker.on(["goal"], () => this.#spot || this.#explain());
@@ -79,17 +80,18 @@ export class Details {
   /** Shows each part as it is found. */
   #explain = latest(async (signal) => {
     const missing = part("missing");
-    /** @type {HTMLElement[]} */
-    const found = [];
+    let isFirst = true;
     missing.ariaBusy = "true";
     for await (const each of this.#spot ? this.#aboutSpot(this.#spot, signal) : this.#aboutGoal()) {
       signal.throwIfAborted();
-      if (found.push(each) === 1) fill(missing, []);
+      if (isFirst) fill(missing, []);
+      isFirst = false;
       missing.append(each);
-      missing.classList.remove("stale");
+      this.#waiting.end();
     }
     signal.throwIfAborted();
-    if (found.length === 0) fill(missing, []);
+    if (isFirst) fill(missing, []);
+    this.#waiting.end();
     missing.ariaBusy = String(!this.#spot && !this.#tracker.goal);
   });
 
@@ -105,7 +107,7 @@ export class Details {
   async *#aboutSpot(target, signal) {
     const [tracker, lane] = [this.#tracker, this.#lane];
     const { game, progress } = tracker;
-    const [standing, soFar] = [tracker.standingOf(target), tracker.soFar()];
+    const [standing, soFar] = [tracker.standingOf(target), tracker.soFarInPool()];
     if (["reachable", "contested", "done"].includes(standing)) return;
 
     const least = await attempt(lane.ask({ query: "needs", target, minimum: true, ...soFar }, signal));
@@ -119,7 +121,7 @@ export class Details {
       else yield section("Every way", el("p", { class: "needs" }, drawFormula(game, ways.tree)));
     }
     if (standing === "trick") {
-      const tricks = await tricksFor(target, game.listing.settings, soFar, lane, signal);
+      const tricks = await tricksFor(target, game.listing.settings, tracker.soFar(), lane, signal);
       yield section(
         "Tricks that get there now",
         el("p", { class: "needs" }, ...tricks.map((trick) => el("span", { class: "need" }, label(trick)))),

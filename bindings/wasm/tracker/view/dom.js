@@ -70,3 +70,25 @@ export function download(name, json) {
 export function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** How long an answer may take before the old one is dimmed. */
+const FRESH_MS = 250;
+
+/**
+ * Gives an element the class `stale` if it has to wait long for new contents.
+ * @param {HTMLElement} element
+ */
+export function staleness(element) {
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let timer;
+  return {
+    begin() {
+      timer ??= setTimeout(() => element.classList.add("stale"), FRESH_MS);
+    },
+    end() {
+      clearTimeout(timer);
+      timer = undefined;
+      element.classList.remove("stale");
+    },
+  };
+}

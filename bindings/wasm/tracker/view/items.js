@@ -81,7 +81,7 @@ export function showItems(tracker) {
       drawn = `${has} ${least} ${of}`;
       take.ariaPressed = String(has > 0);
       take.ariaLabel = of === 1 ? label(item) : `${label(item)}, ${has} of ${of}`;
-      take.ariaDisabled = String(most === 0);
+      set(take, "ariaDisabled", String(most === 0));
       tally.textContent = of === 1 && item.kind === "item" ? (has ? "✓" : "") : `${has}/${of}`;
       element.style.setProperty("--share", String(of && has / of));
       set(less, "hidden", most === 1 || held === least);

@@ -1,16 +1,13 @@
 // The locations, by area. Rows are made once for a game, and a click touches only those that it changes.
 
 import { areasOf } from "../model/areas.js";
-import { el, fill, part, set } from "./dom.js";
+import { el, fill, part, set, staleness } from "./dom.js";
 import { rove } from "./roving.js";
 import { mark, STANDINGS } from "./standings.js";
 
 /** @import { Area, Spot } from "../model/areas.js" */
 /** @import { Standing, Tracker } from "../model/tracker.js" */
 /** @import { Filter } from "./filter.js" */
-
-/** How long an answer may take before the old one is dimmed. */
-const FRESH_MS = 250;
 
 /** @param {Spot} spot */
 function makeRow(spot) {
@@ -57,8 +54,7 @@ export function showLocations(tracker, filter, explain) {
   const mendTabStop = rove(list, "input");
   /** @type {ReturnType<typeof makeArea>[]} */
   let areas = [];
-  /** @type {ReturnType<typeof setTimeout> | undefined} */
-  let dimming;
+  const waiting = staleness(part("locations"));
 
   /**
    * @param {ReturnType<typeof makeRow>} row
@@ -133,15 +129,13 @@ export function showLocations(tracker, filter, explain) {
   });
 
   tracker.on(["game"], build);
-  tracker.on(["progress", "standings"], update);
-  tracker.on(["progress"], () => {
+  tracker.on(["standings"], update);
+  tracker.on(["asking"], () => {
     list.ariaBusy = "true";
-    dimming ??= setTimeout(() => part("locations").classList.add("stale"), FRESH_MS);
+    waiting.begin();
   });
   tracker.on(["settled"], () => {
-    clearTimeout(dimming);
-    dimming = undefined;
-    part("locations").classList.remove("stale");
+    waiting.end();
     list.ariaBusy = "false";
   });
   filter.onChange = update;
