@@ -12,14 +12,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     lalrpop::Configuration::new().emit_rerun_directives(true).set_in_dir("src").process()
 }
 
-fn offer_wasm() -> std::io::Result<()> {
+fn offer_wasm() -> Result<(), Box<dyn std::error::Error>> {
     let stamp = stamp::of(".".as_ref())?;
     println!("cargo::rustc-env=RADO_STAMP={}", stamp.join(" "));
     // The folder is watched, because a missing file would count as changed at every build.
     println!("cargo::rerun-if-changed=bindings/wasm/lib");
     if let Ok(module) = std::fs::read("bindings/wasm/lib/rado.wasm") {
-        let module = String::from_utf8_lossy(&module);
-        if stamp.iter().all(|word| module.contains(word)) {
+        let text = String::from_utf8_lossy(&module);
+        if stamp.iter().all(|word| text.contains(word)) {
+            // The copy is the one that was checked, whatever becomes of the original.
+            std::fs::write(std::path::Path::new(&std::env::var("OUT_DIR")?).join("rado.wasm"), &module)?;
             println!("cargo::rustc-cfg=embeds_wasm");
         } else {
             println!(

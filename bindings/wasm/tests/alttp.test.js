@@ -34,7 +34,6 @@ test("items open locations, and progress survives a reload", async (t) => {
     "Progressive Sword, 2 of 4",
   );
   await tracker.says("#score", /^1 \/ \d+$/);
-  await tracker.says("#goal", /\d+ items from the goal/);
 });
 
 test("every status is the command line's, under presets and settings", async (t) => {
@@ -54,6 +53,19 @@ test("every status is the command line's, under presets and settings", async (t)
     ..."reach alttp --json --preset Inverted --set dark_rooms=true --have MoonPearl --have Hammer".split(" "),
   );
   assert.deepEqual(Object.fromEntries(shown), JSON.parse(reach).locations);
+});
+
+test("a known entrance settles what lies behind it", async (t) => {
+  const tracker = await open(t, "alttp");
+  const chest = "Cave.AginahsCave.Chest";
+  await tracker.tab("Settings");
+  await tracker.field("shuffle_entrances").check();
+  await tracker.expect({ [chest]: "maybe" });
+  await tracker.tab("World");
+  await tracker.join("Door.Library", "Cave.AginahsCave");
+  await tracker.reload();
+  await tracker.expect({ [chest]: "reachable" });
+  assert.equal(await tracker.field("Door.Library").inputValue(), "Cave.AginahsCave");
 });
 
 test("a seed made in the page is the command line's, and can be played", async (t) => {

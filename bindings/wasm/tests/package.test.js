@@ -126,7 +126,9 @@ test("the deepest logics fit the stack, and deeper ones are refused", async () =
     await assert.rejects(fromText(`${around} ${shape(20_000)}`), /more than \d+ deep/);
   }
   const chain = lines(20_000, (n) => `node N${n} { link -> N${n + 1} needs A }`);
-  const long = await fromText(`${around} ${chain} node N20000 { location Deep } start at N0`);
+  const long = await fromText(
+    `${around} ${chain} node N20000 { location End } event Deep needs collected(N20000.End) start at N0`,
+  );
   assert.ok(long.generate({ seed: 1 }).possible);
   assert.deepEqual(long.needs({ target: "Deep" }).sets, [{ A: 1 }]);
 });

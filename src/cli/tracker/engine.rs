@@ -4,7 +4,7 @@ use crate::cli::outcome::Result;
 
 #[cfg(embeds_wasm)]
 pub fn find() -> Result<Vec<u8>> {
-    Ok(include_bytes!("../../../bindings/wasm/lib/rado.wasm").into())
+    Ok(include_bytes!(concat!(env!("OUT_DIR"), "/rado.wasm")).into())
 }
 
 /// The module beside the program, if it was built from the same sources. Otherwise the error says how to put it there.

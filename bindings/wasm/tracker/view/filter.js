@@ -35,7 +35,11 @@ export class Filter {
       return { standing, total, button };
     });
     const events = this.#toggle("events", "List events too. Tick one that you did out of logic.", "Events");
-    fill(part("legend"), [...this.#entries.map((entry) => entry.button), events]);
+    search.after(events);
+    fill(
+      part("legend"),
+      this.#entries.map((entry) => entry.button),
+    );
   }
 
   /**
