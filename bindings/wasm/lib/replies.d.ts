@@ -191,9 +191,17 @@ interface Answers {
         argument: Argument | null;
         settings: Chosen[];
         remedies: Chosen[];
+        maybe_remedies: Chosen[];
       };
   blocked: { reachable: boolean; blockages: Blockage[]; cycle: string | null };
-  formula: { formula: string | null; tree: Formula | null; always: Counts };
+  formula: {
+    formula: string | null;
+    tree: Formula | null;
+    complete: boolean;
+    /** Unless `complete`: some of the smallest ways. */
+    enough?: { formula: string; tree: Formula };
+    always: Counts;
+  };
   spoiler: {
     completable: boolean;
     spheres: Placement["items"][];

@@ -50,7 +50,7 @@ export interface Requests {
   where: Common & { item: string; assume?: boolean; have?: Counts };
   stats: Common & { seed?: Seed; count?: number; fair?: boolean; items?: string[] };
   test: Common & { text: string; file?: string };
-  graph: Common & { of?: "world" | "playthrough" };
+  graph: Common & { of?: "world" | "playthrough"; region?: string; depth?: number };
   encode: Common & { format?: "dimacs" | "smtlib" };
   check: Common & { combinations?: number };
   diff: Common & { files?: Record<string, string>; overrides?: string; new_settings?: Record<string, Value> };

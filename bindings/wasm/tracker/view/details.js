@@ -8,7 +8,7 @@ import { drawFormula, drawSet, isOneSet } from "./formula.js";
 import { noAnswer } from "./notices.js";
 import { mark, STANDINGS } from "./standings.js";
 
-/** @import { Reply } from "../../lib/index.js" */
+/** @import { Formula, Reply } from "../../lib/index.js" */
 /** @import { Tracker } from "../model/tracker.js" */
 
 /** A formula of more minimal sets than this takes too long to find, and to read. */
@@ -115,10 +115,7 @@ export class Details {
     if (least instanceof NoAnswer) return;
     if (least.size) {
       const ways = await attempt(lane.ask({ query: "formula", target, limit: MOST_WAYS, ...soFar }, signal));
-      if (ways instanceof NoAnswer) yield section("Other ways", noAnswer(tracker, ways));
-      else if (!ways.tree) yield section(`Each of over ${MOST_WAYS} ways needs`, drawSet(game, ways.always));
-      else if (isOneSet(ways.tree)) yield el("p", { class: "hint" }, "There is no other way.");
-      else yield section("Every way", el("p", { class: "needs" }, drawFormula(game, ways.tree)));
+      yield* this.#otherWays(ways);
     }
     if (standing === "trick") {
       const tricks = await tricksFor(target, game.listing.settings, tracker.soFar(), lane, signal);
@@ -140,6 +137,22 @@ export class Details {
           el("summary", {}, "Where the logic stops you"),
           el("ul", { class: "lines" }, ...lines),
         );
+    }
+  }
+
+  /** @param {Reply<"formula"> | NoAnswer} ways */
+  *#otherWays(ways) {
+    const { game } = this.#tracker;
+    const drawn = (/** @type {Formula} */ formula) => el("p", { class: "needs" }, drawFormula(game, formula));
+    if (ways instanceof NoAnswer) {
+      yield section("Other ways", noAnswer(this.#tracker, ways));
+    } else if (ways.tree) {
+      yield isOneSet(ways.tree)
+        ? el("p", { class: "hint" }, "There is no other way.")
+        : section("Every way", drawn(ways.tree));
+    } else {
+      if (ways.enough) yield section("Some of the ways", drawn(ways.enough.tree));
+      yield section("Needed in every way", drawSet(game, ways.always));
     }
   }
 
