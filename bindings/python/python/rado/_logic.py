@@ -202,9 +202,16 @@ class Logic:
         """Checks the text of a file of expectations, which failures call `file`."""
         return self._ask("test", common, text=text, file=file)
 
-    def graph(self, of: Literal["world", "playthrough"] = "world", **common: Unpack[Common]) -> replies.Graph:
+    def graph(
+        self,
+        of: Literal["world", "playthrough"] = "world",
+        *,
+        region: str | None = None,
+        depth: int | None = None,
+        **common: Unpack[Common],
+    ) -> replies.Graph:
         """A picture of the world, or of the placement's playthrough, as DOT."""
-        return self._ask("graph", common, of=of)
+        return self._ask("graph", common, of=of, region=region, depth=depth)
 
     def encode(
         self, format: Literal["dimacs", "smtlib"] = "dimacs", **common: Unpack[Common]

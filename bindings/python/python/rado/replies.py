@@ -277,6 +277,7 @@ class WhyNot(Reply):
     argument: Argument | None
     settings: list[Chosen]
     remedies: list[Chosen]
+    maybe_remedies: list[Chosen]
 
 
 # formula
@@ -307,9 +308,16 @@ class Rule(Line):
 Tree: TypeAlias = AllOf | AnyOf | Copies | CopiesAmong | Rule
 
 
+class SomeWays(TypedDict):
+    formula: str
+    tree: Tree
+
+
 class Formula(Reply):
     formula: str | None
     tree: Tree | None
+    complete: bool
+    enough: NotRequired[SomeWays]
     always: Counts
 
 
