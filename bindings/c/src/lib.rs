@@ -98,7 +98,10 @@ pub unsafe extern "C" fn rado_load_files(
 pub unsafe extern "C" fn rado_logic_free(logic: *mut RadoLogic) {
     if !logic.is_null() {
         // There is nobody to tell of a failure.
-        let _ = guarded(|| Ok(drop(unsafe { Box::from_raw(logic) })));
+        let _ = guarded(|| {
+            drop(unsafe { Box::from_raw(logic) });
+            Ok(())
+        });
     }
 }
 
