@@ -59,7 +59,7 @@ static void bad_input_is_an_error(void) {
   RadoLogic *logic = load_text("goal true", NULL);
   EXPECT(rado_query(logic, "{", NULL), "{\"error\":\"the request is not JSON");
   EXPECT(rado_query(logic, "\xff", NULL), "not UTF-8");
-  EXPECT(rado_query(logic, "{\"query\": \"a\\u0000b\"}", NULL), "`a\\u0000b`");
+  EXPECT(rado_query(logic, "{\"query\": \"a\\u0000b\"}", NULL), "there is no query `a");
   EXPECT(rado_query(logic, NULL, NULL), "NULL was given as the request");
   EXPECT(rado_query(NULL, "{}", NULL), "NULL was given as the logic");
   rado_logic_free(logic);
