@@ -220,11 +220,15 @@ impl Search<'_> {
                     self.look_back(position, sight)?;
                 }
                 let Some(way_back) = self.way_back(position, sight, label, hop) else { continue };
-                let is_sheltered =
-                    !self.is_blaming(tier) && way_back.hop.is_none() && !self.board.hazards.negated[fact];
+                // The way back was found before the errand, which may close it by what it does or spends.
+                let pays = hop.is_some_and(|(_, way)| !self.tariff.ways[way].other.is_empty());
+                let is_sheltered = !self.is_blaming(tier)
+                    && way_back.hop.is_none()
+                    && !self.board.hazards.negated[fact]
+                    && !pays;
                 let Some(blame) = self.permit(position, sight, label, hop, is_sheltered)? else { continue };
                 let branch = Branch { tier, label, hop, blame };
-                if self.harmful[fact] || hop.is_some_and(|(_, way)| !self.tariff.ways[way].other.is_empty()) {
+                if self.harmful[fact] || pays {
                     harmful.get_or_insert(branch);
                 } else {
                     self.record(position, sight, &branch);

@@ -243,24 +243,27 @@ impl Walk {
 
     /// Looks again at the rules that read what the position has gained or changed.
     fn catch_up(&mut self, search: &mut Search, position: &mut Position) {
-        let (index, mut changed, mut has_risen) = (search.index, Vec::<RuleId>::new(), false);
+        let (index, mut changed) = (search.index, Vec::<RuleId>::new());
+        // A rule is priced in the latest state, so the fact at which it changes need not be what made it dearer.
+        let (mut may_have_risen, mut was_passable) = (false, false);
         let mut freed = Vec::<EdgeId>::new();
         while let Some(&fact) = position.log.get(self.logged) {
             self.logged += 1;
             let (rules, can_rise) = index.readers(fact);
+            may_have_risen |= can_rise && !rules.is_empty();
             for &rule in rules {
                 let seen = self.seen[rule];
                 if seen != Price::UNKNOWN && (can_rise || seen != Price::FREE) {
                     self.seen[rule] = search.price(position, self.tier, rule);
                     if self.seen[rule] != seen {
                         changed.push(rule);
-                        has_risen |= can_rise && seen != Price::BLOCKED;
+                        was_passable |= seen != Price::BLOCKED;
                     }
                 }
             }
             freed.extend(search.edges_freed_by(fact, self.tier));
         }
-        if has_risen {
+        if may_have_risen && was_passable {
             self.cut(search, position, &changed);
         }
         let edges = changed.iter().flat_map(|rule| index.edges_of.get(rule.index())).copied();
