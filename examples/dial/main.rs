@@ -22,7 +22,6 @@ mod tests;
 mod tokens;
 mod town;
 
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -76,7 +75,7 @@ fn run(
     let file = arguments.save.as_deref().filter(|file| file.exists());
     let saved = file.map(|file| read_saved(file, arguments.seed)).transpose()?;
     let seed = saved.as_ref().map(|saved| saved.seed).or(arguments.seed);
-    let town = Town::new(seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000), &content);
+    let town = Town::new(seed.unwrap_or_else(common::fresh_seed), &content);
     if arguments.logic {
         return print(&logic::source(&town));
     }

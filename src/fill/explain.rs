@@ -46,21 +46,24 @@ pub(crate) fn explain(board: &Board, given: &Placement, means: &mut Means) -> Re
     let world = &board.world;
     let contents =
         world.open_spots().filter(|&spot| given.contents[spot] != Content::Undecided).map(Demand::Content);
-    let demands: Vec<Demand> = std::iter::once(Demand::Goal)
-        .chain((0..world.constraints.len()).map(Demand::Constraint))
-        .chain(given.choices(world).into_iter().map(Demand::Layout))
+    // The last are the first to be dropped. While the given choices stand, there is little left to try, so that
+    // order takes the fewest hard proofs.
+    let demands: Vec<Demand> = (given.choices(world).into_iter().map(Demand::Layout))
         .chain(contents)
+        .chain([Demand::Goal])
+        .chain((0..world.constraints.len()).map(Demand::Constraint))
         .collect();
     let conflicting = shrink(&mut Vec::new(), &demands, &mut |demands| {
         let (rules, placement) = only(world, given, demands);
         Problem::new(board, &rules, &placement).map_or(Ok(true), |problem| Ok(!is_possible(&problem, means)?))
     });
-    let conflicting = conflicting.map_err(|unknown| match unknown {
+    let mut conflicting = conflicting.map_err(|unknown| match unknown {
         Unknown::Cancelled => unknown,
         _ => Unknown::GaveUp(format!(
             "no valid placement exists, but no minimal conflict was found: {unknown}"
         )),
     })?;
+    conflicting.sort_by_key(|demand| matches!(demand, Demand::Layout(_) | Demand::Content(_)));
     let (rules, given) = only(world, given, &conflicting);
     Ok(Conflict {
         reasons: conflicting.into_iter().map(|demand| reason(world, demand)).collect(),

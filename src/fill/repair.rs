@@ -127,20 +127,19 @@ impl<'f, 'a> Filler<'f, 'a> {
     /// Repairs the placement until it is valid, and gives its play.
     pub fn prove(&mut self) -> Result<Option<Play>, Unknown> {
         let (board, rules) = (self.problem.board, self.problem.rules);
-        let has_doors = !board.circuit.doors.is_empty();
-        let guards_keys = has_doors
-            && !self.problem.has_careless_guarantees()
-            && !rules.guarantees(&board.world).is_empty();
-        let has_loose_keys = !has_doors && !board.spends_only(|_| false);
+        // Where keys often go wrong, mending is cheaper than being told so.
+        let mends_first = if board.circuit.doors.is_empty() {
+            !board.spends_only(|_| false)
+        } else {
+            !self.problem.has_careless_guarantees() && !rules.guarantees(&board.world).is_empty()
+        };
         for guess in 1..=GUESSES_PER_DEAL.min(2 + self.size()) {
             if !self.open_up()? {
                 break;
             }
             // Mending asks for more than validity does, so now and then the placement is judged as it is.
             let is_thorough = guess % GUESSES_PER_JUDGEMENT == 0;
-            if !is_thorough
-                && ((guards_keys && self.mend_doors()) || (has_loose_keys && self.follow_advice()?))
-            {
+            if mends_first && !is_thorough && self.mend()? {
                 continue;
             }
             let states =
@@ -148,7 +147,7 @@ impl<'f, 'a> Filler<'f, 'a> {
             match judge(board, rules, &self.placement, &Effort::of(self.budget, states)) {
                 Ok(Judgement::Valid(play)) => return Ok(Some(play)),
                 Ok(Judgement::Trapped(_, trap)) => self.guess(&trap.reached),
-                _ if if has_doors { self.mend_doors() } else { self.follow_advice()? } => {}
+                _ if self.mend()? => {}
                 Ok(Judgement::Lost(reached)) => self.guess(&reached),
                 Err(_) => self.guess(&board.world.no_spots()),
             }

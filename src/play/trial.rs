@@ -157,7 +157,11 @@ impl<'a, 't> Trial<'a, 't> {
         let mut survey = match self.exact_closure(&Quest::default(), Undecided::Hinders) {
             Some(closure) if self.board.is_plain() => Survey::of(&closure),
             Some(mut closure) => Keys::new(&mut closure, &self.placement.contents, self.effort).survey()?,
-            None => self.hunt().survey()?,
+            None => {
+                let mut ceiling = Survey::of(&self.upper_bound());
+                self.account_for_progress(&mut ceiling);
+                self.hunt().survey_up_to(Some(ceiling))?
+            }
         };
         self.account_for_progress(&mut survey);
         Ok(survey)

@@ -30,6 +30,8 @@ fn parameters() -> Params {
     parameters
 }
 
+/// Each problem gets its own. One that is used again after a `pop` is cheaper, but in 4.8.12 it sometimes says that
+/// a satisfiable problem is not.
 fn new_solver() -> z3::Solver {
     // Naming the logic makes a solver several times cheaper to create. It still takes pseudo-booleans.
     let solver = z3::Solver::new_for_logic("QF_LIA").unwrap_or_default();

@@ -8,17 +8,22 @@ use crate::play::{Certainty, Effort, FRESH, Keys, Trial};
 use crate::world::SpotId;
 
 impl Filler<'_, '_> {
+    /// Moves something that a real player lacks. False if it sees nothing wrong.
+    pub(super) fn mend(&mut self) -> Result<bool, Unknown> {
+        if self.problem.board.circuit.doors.is_empty() { self.follow_advice() } else { Ok(self.mend_doors()) }
+    }
+
     /// Moves things until the player gets through whatever doors they open. False if it moved nothing.
     ///
     /// What is certain stays so when something else is moved into reach, near enough for a guess.
-    pub(super) fn mend_doors(&mut self) -> bool {
+    fn mend_doors(&mut self) -> bool {
         let effort = Effort::of(self.budget, STATES_PER_GUESS);
         let mut has_mended = false;
         self.closure.restart(&self.placement);
         for _ in 0..self.problem.slots.len() {
             let stuck =
                 Certainty::new(self.problem.board, &self.placement.contents).open_doors(&mut self.closure);
-            if self.is_done() {
+            if self.is_done() || self.budget.check().is_err() {
                 break;
             }
             let certain = self.closure.mark();
@@ -67,7 +72,7 @@ impl Filler<'_, '_> {
     }
 
     /// Moves an item that a search says would help. False if it sees nothing wrong.
-    pub(super) fn follow_advice(&mut self) -> Result<bool, Unknown> {
+    fn follow_advice(&mut self) -> Result<bool, Unknown> {
         let (board, placement, effort) =
             (self.problem.board, self.placement.clone(), Effort::of(self.budget, 4 * STATES_PER_GUESS));
         let (quest, mut slots) = (self.problem.rules.quest(&board.world, &placement), Vec::new());

@@ -64,6 +64,8 @@ pub(crate) struct Closure<'a> {
     pub gained: Vec<i64>,
     sums: Vec<i64>,
     changes: Vec<Change>,
+    /// The items gained since their tests were last tried. A round often brings many copies of one.
+    untested: Vec<ItemId>,
 }
 
 impl<'a> Closure<'a> {
@@ -83,6 +85,7 @@ impl<'a> Closure<'a> {
             rounds: Vec::with_capacity(64),
             gained: Vec::new(),
             sums: Vec::new(),
+            untested: Vec::new(),
             changes: Vec::with_capacity(2 * board.world.items.len()),
         };
         closure.restart(placement);
@@ -281,7 +284,9 @@ impl<'a> Closure<'a> {
             self.sums[sum] += weight * self.rise(item, before, after);
             self.cross(circuit.sum_thresholds.get(sum), total, self.sums[sum]);
         }
-        circuit.tested.get(item.index()).iter().for_each(|&gate| self.test(gate));
+        if !circuit.tested.get(item.index()).is_empty() && !self.untested.contains(&item) {
+            self.untested.push(item);
+        }
     }
 
     fn rise(&self, item: ItemId, before: i64, after: i64) -> i64 {
@@ -336,6 +341,9 @@ impl<'a> Closure<'a> {
     #[inline]
     pub fn run_until(&mut self, contents: &[Content], is_enough: impl Fn(Gate) -> bool) -> bool {
         loop {
+            while let Some(item) = self.untested.pop() {
+                self.circuit.tested.get(item.index()).iter().for_each(|&gate| self.test(gate));
+            }
             self.pass_signals();
             if self.trail.waiting().iter().any(|&gate| is_enough(gate)) {
                 return true;
@@ -388,7 +396,7 @@ impl<'a> Closure<'a> {
     }
 
     pub fn mark(&self) -> Mark {
-        debug_assert!(self.trail.waiting().is_empty());
+        debug_assert!(self.trail.waiting().is_empty() && self.untested.is_empty());
         Mark {
             trail: self.trail.len(),
             signals: self.signals.len(),
@@ -423,6 +431,7 @@ impl<'a> Closure<'a> {
         self.finds.rewind(mark.finds);
         self.rounds.truncate(mark.rounds);
         self.changes.truncate(mark.changes);
+        self.untested.clear();
     }
 
     /// [`leave_one_out`] on this closure. `add` adds one part, or with `false` takes back whatever of it

@@ -10,6 +10,9 @@ use crate::play::board::Board;
 use crate::play::circuit::{Closure, Gate, Mark};
 use crate::world::{Content, ItemId, SpotId};
 
+/// Sees a closure, and the moment before a row's doors were opened in it.
+type Look<'l> = &'l mut dyn FnMut(&Closure, Mark);
+
 /// What one placement tells about the rings' rows, in a game played from the start.
 pub(crate) struct Certainty<'a, 'c> {
     board: &'a Board,
@@ -172,7 +175,7 @@ impl<'a, 'c> Certainty<'a, 'c> {
         ring: &Ring,
         row: &Row,
         is_thorough: bool,
-        look: Option<&mut dyn FnMut(&Closure, Mark)>,
+        look: Option<Look>,
     ) -> bool {
         let (board, circuit) = (closure.board, &closure.board.circuit);
         let can_pay = |closure: &Closure| {

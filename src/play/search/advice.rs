@@ -3,10 +3,11 @@
 use encodings::Unknown;
 use fixedbitset::FixedBitSet;
 
+use super::outlook::Surveys;
 use super::settle::Bearings;
 use super::{Hunt, Mode, Search, Tier};
 use crate::play::map::PlaceId;
-use crate::play::quest::{Quest, Survey};
+use crate::play::quest::Quest;
 use crate::world::ItemId;
 
 pub(crate) struct Advice {
@@ -24,13 +25,15 @@ impl Hunt<'_> {
         items: impl FnOnce(&FixedBitSet) -> Vec<ItemId>,
     ) -> Result<Option<Advice>, Unknown> {
         let (world, map) = (&self.board.world, &self.board.map);
+        let mut surveys = Surveys::new(world);
         let mut search = Search::new(self.terms(quest, Mode::Greedy, &self.board.hazards.pinned));
         let is_met = search.run(self.start.clone())?.is_some();
         let Some(state) = search.furthest.take().filter(|_| !is_met) else { return Ok(None) };
         let (mut position, mut bearings) = (search.position(state), Bearings::default());
-        search.surveys = Some([Survey::nothing(world), Survey::nothing(world)]);
+        search.surveys = Some(&mut surveys);
         search.settle(&mut position, &mut bearings)?;
-        let (Some([survey, _]), Some(sight)) = (search.surveys.take(), &bearings.sights[Tier::Real as usize])
+        let (Some(Surveys { real: survey, .. }), Some(sight)) =
+            (search.surveys.take(), &bearings.sights[Tier::Real as usize])
         else {
             return Ok(None);
         };
@@ -56,9 +59,9 @@ impl Hunt<'_> {
                         && !search.approaches(&mut position, &wider, edge).is_empty()
                 })
             {
-                return Ok(Some(Advice { reached: survey.collected, item: Some(item) }));
+                return Ok(Some(Advice { reached: survey.collected.clone(), item: Some(item) }));
             }
         }
-        Ok(Some(Advice { reached: survey.collected, item: None }))
+        Ok(Some(Advice { reached: survey.collected.clone(), item: None }))
     }
 }

@@ -37,6 +37,7 @@ use rustc_hash::FxHashMap;
 use self::branches::Branch;
 use self::index::RuleId;
 use self::journal::{Hop, Journal};
+use self::outlook::Surveys;
 use self::prices::{Memo, Price, Prices, Tariff};
 use self::settle::Bearings;
 use super::board::Board;
@@ -44,7 +45,7 @@ use super::effort::Effort;
 use super::levels::Levels;
 use super::lists::Lists;
 use super::map::{Edge, EdgeId, EdgeKind, PlaceId};
-use super::quest::{Quest, Survey};
+use super::quest::Quest;
 use super::referee::{Referee, State};
 use crate::world::{Content, ItemId, Leaf, NodeId, Purse, Range, SpotId};
 
@@ -138,8 +139,7 @@ struct Search<'a> {
     states: usize,
     bytes: usize,
     journal: Option<Journal>,
-    /// What real positions could get, and what any could.
-    surveys: Option<[Survey; 2]>,
+    surveys: Option<&'a mut Surveys>,
     /// The state of the position that had done the most.
     furthest: Option<State>,
     /// How many more positions with no branch the search may meet before it stops, as if it had tried all.
@@ -227,7 +227,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The blame of a position after `state` that meets the quest, if the search finds one.
+    /// The blame of a position after `state` that meets the quest, if the search finds one before its surveys are full.
     fn run(&mut self, state: State) -> Result<Option<Vec<usize>>, Unknown> {
         let mut next = Some((self.position(state), Bearings::default()));
         let mut frames: Vec<Frame> = Vec::new();
@@ -235,6 +235,9 @@ impl<'a> Search<'a> {
             if let Some((mut position, mut bearings)) = next.take() {
                 if self.settle(&mut position, &mut bearings)? {
                     return Ok(Some(position.blame));
+                }
+                if self.surveys.as_ref().is_some_and(|surveys| surveys.is_full()) {
+                    return Ok(None);
                 }
                 let branches = self.branches(&mut position, Rc::make_mut(&mut bearings.sights))?;
                 let journal =

@@ -8,11 +8,30 @@ use super::settle::Sight;
 use super::walk::LabelId;
 use super::{Mode, Position, Search, Tier};
 use crate::play::map::PlaceId;
-use crate::play::quest::Target;
-use crate::world::SpotId;
+use crate::play::quest::{Survey, Target};
+use crate::world::{SpotId, World};
 
 /// A label where a rule is met, and by which way.
 type Meeting = (LabelId, RuleId, WayId);
+
+/// What real positions could get, and what the others could.
+pub(super) struct Surveys {
+    pub real: Survey,
+    pub hoped: Survey,
+    /// Covers what any play gets.
+    pub ceiling: Option<Survey>,
+}
+
+impl Surveys {
+    pub fn new(world: &World) -> Self {
+        Self { real: Survey::nothing(world), hoped: Survey::nothing(world), ceiling: None }
+    }
+
+    /// Whether there is nothing more to find.
+    pub fn is_full(&self) -> bool {
+        self.ceiling.as_ref().is_some_and(|ceiling| ceiling.beyond(&self.real).next().is_none())
+    }
+}
 
 impl Search<'_> {
     fn meeting(
@@ -87,11 +106,13 @@ impl Search<'_> {
 
     /// Adds what the position has or can get in one step to the surveys, if they are kept.
     pub(super) fn survey(&mut self, position: &mut Position, sight: &Sight) -> Result<(), Unknown> {
-        let Some(mut surveys) = self.surveys.take() else { return Ok(()) };
+        let Some(surveys) = self.surveys.take() else { return Ok(()) };
         let world = &self.board.world;
-        let survey = &mut surveys[usize::from(sight.tier == Tier::Hopeful || !position.blame.is_empty())];
+        let is_real = sight.tier == Tier::Real && position.blame.is_empty();
+        let survey = if is_real { &mut surveys.real } else { &mut surveys.hoped };
         for spot in SpotId::all(world.spots.len()) {
-            if !survey.collected[spot.index()] && !self.terms.skipped[spot.index()] {
+            let is_possible = surveys.ceiling.as_ref().is_none_or(|ceiling| ceiling.collected[spot.index()]);
+            if is_possible && !survey.collected[spot.index()] && !self.terms.skipped[spot.index()] {
                 let is_got = position.state.marks[spot.index()] || self.can_collect(position, sight, spot)?;
                 survey.collected.set(spot.index(), is_got);
             }

@@ -4,6 +4,7 @@ use encodings::Unknown;
 use fixedbitset::FixedBitSet;
 
 use super::journal::Journal;
+use super::outlook::Surveys;
 use super::{Mode, Search, Terms};
 use crate::play::board::Board;
 use crate::play::effort::Effort;
@@ -122,12 +123,10 @@ impl<'a> Hunt<'a> {
         mode: Mode,
         tracked: &FixedBitSet,
         wants_play: bool,
-        surveys: &mut Option<[Survey; 2]>,
     ) -> Result<Option<Found>, Unknown> {
         let goal = if quest.goal { self.board.world.goal } else { ExprId::TRUE };
         let mut search = Search::new(self.terms(quest, mode, tracked));
         search.journal = wants_play.then(Journal::default);
-        search.surveys = surveys.take();
         let found = search.run(self.start.clone())?.map(|blame| {
             let journal = search.journal.as_ref().filter(|_| blame.is_empty());
             let play = journal.and_then(|journal| {
@@ -135,7 +134,6 @@ impl<'a> Hunt<'a> {
             });
             Found { blame, play }
         });
-        *surveys = search.surveys;
         if let Some(state) = search.furthest.filter(|_| mode == Mode::Real) {
             self.furthest = state.marks;
         }
@@ -145,19 +143,19 @@ impl<'a> Hunt<'a> {
     fn decide(&mut self, quest: &Quest, wants_play: bool) -> Result<Option<Found>, Unknown> {
         let mut tracked = self.board.hazards.pinned.clone();
         if !self.board.spends_only(|_| false)
-            && let Some(found) = self.run(quest, Mode::Greedy, &tracked, wants_play, &mut None)?
+            && let Some(found) = self.run(quest, Mode::Greedy, &tracked, wants_play)?
         {
             return Ok(Some(found));
         }
         loop {
-            let real = self.run(quest, Mode::Real, &tracked, wants_play, &mut None)?;
+            let real = self.run(quest, Mode::Real, &tracked, wants_play)?;
             if real.is_some() || !self.can_wish(&tracked) {
                 return Ok(real);
             }
-            if self.run(quest, Mode::Bound, &tracked, false, &mut None)?.is_none() {
+            if self.run(quest, Mode::Bound, &tracked, false)?.is_none() {
                 return Ok(None);
             }
-            match self.run(quest, Mode::Hopeful, &tracked, wants_play, &mut None)? {
+            match self.run(quest, Mode::Hopeful, &tracked, wants_play)? {
                 Some(Found { blame, .. }) if !blame.is_empty() => tracked.extend(blame),
                 found => return Ok(found),
             }
@@ -173,38 +171,52 @@ impl<'a> Hunt<'a> {
         found.map(|found| found.play.ok_or_else(crate::play::refused)).transpose()
     }
 
-    pub fn survey(&mut self) -> Result<Survey, Unknown> {
+    /// Runs a search that adds what it meets to the surveys. Returns its blame if it meets the quest.
+    fn look_around(
+        &self,
+        quest: &Quest,
+        mode: Mode,
+        tracked: &FixedBitSet,
+        surveys: &mut Surveys,
+    ) -> Result<Option<Vec<usize>>, Unknown> {
+        let mut search = Search::new(self.terms(quest, mode, tracked));
+        search.surveys = Some(surveys);
+        search.run(self.start.clone())
+    }
+
+    pub fn survey(&self) -> Result<Survey, Unknown> {
+        self.survey_up_to(None)
+    }
+
+    /// It stops early on finding all of `ceiling`, which must cover the answer.
+    pub fn survey_up_to(&self, ceiling: Option<Survey>) -> Result<Survey, Unknown> {
         let (world, pinned, endless) = (&self.board.world, &self.board.hazards.pinned, Quest::endless());
-        let mut surveys = Some([Survey::nothing(world), Survey::nothing(world)]);
-        self.run(&endless, Mode::Real, pinned, false, &mut surveys)?;
-        if self.can_wish(pinned) {
-            self.run(&endless, Mode::Bound, pinned, false, &mut surveys)?;
+        let mut surveys = Surveys { ceiling, ..Surveys::new(world) };
+        self.look_around(&endless, Mode::Real, pinned, &mut surveys)?;
+        if self.can_wish(pinned) && !surveys.is_full() {
+            self.look_around(&endless, Mode::Bound, pinned, &mut surveys)?;
         }
         // What one target needed tracked, the next often does too. But each hazard can double a search.
-        let mut tracked = pinned.clone();
-        let mut doubtful =
-            surveys.as_ref().map_or_else(|| Survey::nothing(world), |[_, hoped]| hoped.clone());
-        while let Some([certain, hoped]) = &mut surveys
-            && let Some(target) = { doubtful.beyond(certain).last() }
-        {
-            *hoped = Survey::nothing(world);
-            let found = self.run(&Quest::of(world, target), Mode::Hopeful, &tracked, false, &mut surveys)?;
-            let Some([certain, hoped]) = &mut surveys else { break };
-            match found {
-                Some(Found { blame, .. }) if !blame.is_empty() => {
+        let (mut tracked, mut doubtful) = (pinned.clone(), surveys.hoped.clone());
+        surveys.ceiling.iter().for_each(|ceiling| doubtful.keep(ceiling));
+        while let Some(target) = { doubtful.beyond(&surveys.real).last() } {
+            let quest = Quest::of(world, target);
+            surveys.hoped = Survey::nothing(world);
+            match self.look_around(&quest, Mode::Hopeful, &tracked, &mut surveys)? {
+                Some(blame) if !blame.is_empty() => {
                     tracked.extend(blame);
                     let is_few = tracked.count_ones(..) <= pinned.count_ones(..) + SURVEY_HAZARDS;
-                    let quest = if is_few { &endless } else { &Quest::of(world, target) };
-                    if self.run(quest, Mode::Real, &tracked, false, &mut surveys)?.is_some() {
-                        surveys.iter_mut().for_each(|[certain, _]| certain.insert(target, true));
+                    let quest = if is_few { &endless } else { &quest };
+                    if self.look_around(quest, Mode::Real, &tracked, &mut surveys)?.is_some() {
+                        surveys.real.insert(target, true);
                         tracked.clone_from(pinned);
                     }
                 }
-                Some(_) => certain.insert(target, true),
-                None => doubtful.keep(hoped),
+                Some(_) => surveys.real.insert(target, true),
+                None => doubtful.keep(&surveys.hoped),
             }
         }
-        Ok(surveys.map_or(doubtful, |[certain, _]| certain))
+        Ok(surveys.real)
     }
 
     /// What a hopeful search gets with these copies in hand as well, or `None` if it meets the quest. That
@@ -232,12 +244,11 @@ impl<'a> Hunt<'a> {
         let have = [&self.progress.have[..], copies].concat();
         let start = self.referee.start(&Progress { have, ..self.progress.clone() });
         // A gamble is judged without the spot's item, which is in hand here, so it is only ever kinder.
+        let mut surveys = Surveys::new(world);
         let mut search = Search::new(self.terms(quest, Mode::Bound, pinned));
-        search.surveys = Some([Survey::nothing(world), Survey::nothing(world)]);
+        search.surveys = Some(&mut surveys);
         let is_met = search.run(start)?.is_some();
-        Ok(search.surveys.filter(|_| !is_met).map(|[mut all, hoped]| {
-            all.add(&hoped);
-            all
-        }))
+        surveys.real.add(&surveys.hoped);
+        Ok((!is_met).then_some(surveys.real))
     }
 }

@@ -32,6 +32,9 @@ const COMBINATION_LIMIT: u64 = 256;
 /// A smallest set is picked from all minimal ones, where closures answer and there are at most this many.
 const LISTING_LIMIT: usize = 256;
 
+/// With no more kinds of items, listing beats a solver even where each try is a search.
+const FEW_KINDS: usize = 6;
+
 /// By position in [`Needs::stock`].
 type Counts = Vec<u32>;
 
@@ -104,7 +107,7 @@ impl<'a> Needs<'a> {
     }
 
     pub fn smallest_set(&mut self) -> Result<Option<Inventory>, Unknown> {
-        if !self.is_for_solver() && self.oracle.is_quick() {
+        if !self.is_for_solver() && (self.oracle.is_quick() || self.stock.len() <= FEW_KINDS) {
             let Sets { sets, complete } = self.minimal_sets(LISTING_LIMIT)?;
             if complete {
                 return Ok(sets.into_iter().next());
