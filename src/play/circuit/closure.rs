@@ -284,7 +284,7 @@ impl<'a> Closure<'a> {
             self.sums[sum] += weight * self.rise(item, before, after);
             self.cross(circuit.sum_thresholds.get(sum), total, self.sums[sum]);
         }
-        if !circuit.tested.get(item.index()).is_empty() && !self.untested.contains(&item) {
+        if after > before && !circuit.tested.get(item.index()).is_empty() && !self.untested.contains(&item) {
             self.untested.push(item);
         }
     }
