@@ -128,6 +128,15 @@ fn a_cancelled_request_is_unknown() {
 }
 
 #[test]
+fn a_budget_ends_the_listing_of_ways_to_pay() {
+    let coins: String = (0..40).map(|n| format!("consumable C{n} * 0  start with C{n}\n")).collect();
+    let price: Vec<_> = (0..40).map(|n| format!("(spend(C{n}) or true)")).collect();
+    let game = Asker::new(&format!("{coins} location L needs {}  goal true", price.join(" and ")));
+    let reply = game.0.ask_json(r#"{"query": "reach", "budget_ms": 200}"#);
+    assert!(reply.starts_with(r#"{"unknown":"the time budget ran out""#), "{reply}");
+}
+
+#[test]
 fn threads_share_a_session() {
     let game = Asker::new("setting n: 0 to 39 = 0  location L needs n % 2 == 0  goal true");
     thread::scope(|scope| {

@@ -198,7 +198,7 @@ impl<'a> Search<'a> {
             board,
             index: board.index(),
             effort: terms.effort,
-            tariff: Tariff::new(),
+            tariff: Tariff::new(terms.effort.budget),
             has_triggers: hazards.pinned.contains_any_in_range(nodes),
             keys: keys.collect(),
             tasks: edges.chain(visits).collect(),
@@ -229,6 +229,12 @@ impl<'a> Search<'a> {
 
     /// The blame of a position after `state` that meets the quest, if the search finds one before its surveys are full.
     fn run(&mut self, state: State) -> Result<Option<Vec<usize>>, Unknown> {
+        let found = self.try_all(state)?;
+        // Prices may have been cut short.
+        self.effort.budget.check().map(|()| found)
+    }
+
+    fn try_all(&mut self, state: State) -> Result<Option<Vec<usize>>, Unknown> {
         let mut next = Some((self.position(state), Bearings::default()));
         let mut frames: Vec<Frame> = Vec::new();
         loop {

@@ -1,5 +1,6 @@
 //! What each rule costs in the current state, worked out when first asked and kept until something it reads changes.
 
+use encodings::Budget;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -55,8 +56,14 @@ fn add_way(ways: &mut Ways, way: Way) {
     }
 }
 
+/// There can be exponentially many ways. Once the budget is spent, they are cut short, and the search's answer is void.
+fn is_cut_short(ways: &Ways, budget: &Budget) -> bool {
+    ways.len() > 64 && budget.check().is_err()
+}
+
 /// Every price met in one search.
 pub(crate) struct Tariff {
+    budget: Budget,
     pub ways: Vec<Way>,
     /// By price: where its ways start. One more entry ends the last.
     starts: Vec<usize>,
@@ -64,8 +71,13 @@ pub(crate) struct Tariff {
 }
 
 impl Tariff {
-    pub fn new() -> Self {
-        Self { ways: vec![Way::FREE], starts: vec![0, 0, 1], known: FxHashMap::default() }
+    pub fn new(budget: &Budget) -> Self {
+        Self {
+            budget: budget.clone(),
+            ways: vec![Way::FREE],
+            starts: vec![0, 0, 1],
+            known: FxHashMap::default(),
+        }
     }
 
     #[inline]
@@ -87,7 +99,7 @@ impl Tariff {
         expr: ExprId,
         read: &impl Fn(Leaf) -> Range,
     ) -> Price {
-        let mut assessor = Assessor { map, index, memo, read };
+        let mut assessor = Assessor { map, index, memo, read, budget: &self.budget };
         if assessor.is_plain(expr) {
             return if assessor.holds(expr, true) { Price::FREE } else { Price::BLOCKED };
         }
@@ -97,6 +109,9 @@ impl Tariff {
                 way.need.0[lane] = way.need.0[lane].max(index.floors.0[lane] + way.cost.0[lane]);
             }
             add_way(&mut ways, way);
+            if is_cut_short(&ways, &self.budget) {
+                break;
+            }
         }
         match &ways[..] {
             [] => Price::BLOCKED,
@@ -135,6 +150,7 @@ struct Assessor<'a, R> {
     index: &'a Index,
     memo: Option<&'a mut Memo>,
     read: &'a R,
+    budget: &'a Budget,
 }
 
 impl<R: Fn(Leaf) -> Range> Assessor<'_, R> {
@@ -188,7 +204,7 @@ impl<R: Fn(Leaf) -> Range> Assessor<'_, R> {
                 let first =
                     costly.next().map_or_else(|| smallvec![Way::FREE], |&operand| self.ways(operand, truth));
                 costly.fold(first, |ways, &operand| {
-                    if ways.is_empty() { ways } else { both(&ways, &self.ways(operand, truth)) }
+                    if ways.is_empty() { ways } else { both(&ways, &self.ways(operand, truth), self.budget) }
                 })
             }
             (Expr::All(operands) | Expr::Any(operands), _) => {
@@ -234,9 +250,12 @@ impl<R: Fn(Leaf) -> Range> Assessor<'_, R> {
     }
 }
 
-fn both(first: &[Way], second: &[Way]) -> Ways {
+fn both(first: &[Way], second: &[Way], budget: &Budget) -> Ways {
     let mut ways = Ways::new();
     for (a, b) in first.iter().flat_map(|a| second.iter().map(move |b| (a, b))) {
+        if is_cut_short(&ways, budget) {
+            break;
+        }
         add_way(
             &mut ways,
             Way { need: a.need.max(b.need), cost: a.cost.plus(b.cost), other: add_costs(&a.other, &b.other) },

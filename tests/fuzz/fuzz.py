@@ -2,7 +2,7 @@
 """Builds the fuzz targets, and runs one with libFuzzer. It needs a C++ compiler.
 
 The corpus, seeded from this repository, and the finds stay in target/fuzzing/TARGET.
-`run.py TARGET FILE...` replays finds.
+`fuzz.py TARGET FILE...` replays finds.
 """
 
 import argparse
