@@ -3,7 +3,7 @@
 # path, it puts a copy there too.
 #
 # It uses the installed Rust if that has the WebAssembly target or rustup can add it, and otherwise has micromamba
-# put conda-forge's Rust into target/wasm/rust. With --toolchain it stops after that.
+# put conda-forge's Rust into target/wasm/rust. With --prepare it only compiles, and copies nothing.
 set -eu
 
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -38,12 +38,12 @@ if ! has_target; then
     exit 1
   fi
 fi
-[ "${1:-}" != --toolchain ] || exit 0
 
 # The stack is as large as a native main thread's, and the module names no folder of this machine.
 CARGO_ENCODED_RUSTFLAGS=$(printf '%s\037%s\037%s\037%s\037%s' --cfg=host_clock -Clink-arg=-zstack-size=8388608 -Cstrip=symbols \
   "--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo" "--remap-path-prefix=$work=target") \
   cargo build --locked --release --manifest-path "$root/Cargo.toml" --package rado-wasm --target $triple --target-dir "$work"
+[ "${1:-}" != --prepare ] || exit 0
 
 for copy in "$root/bindings/wasm/lib/rado.wasm" "$@"; do
   if ! cmp -s "$work/$triple/release/rado_wasm.wasm" "$copy"; then
