@@ -1,19 +1,28 @@
 //! Exact logic, proofs and item placement for game randomizers.
+//!
+//! A [`Logic`] is a game's source, loaded and checked. There are two ways to ask about it:
+//!
+//! - By name. A [`query::Session`] takes requests and gives replies, typed or as JSON.
+//! - By id. [`Logic::configure`] gives the [`World`] under some [`Settings`], and a [`Game`] answers questions about it.
+//!
+//! [`explain`], [`lint`] and [`diff`] hold the answers to the questions that authors ask. [`kit`] and
+//! [`import`] are for programs that make logics.
 
 pub mod diff;
 pub mod explain;
 mod fill;
 mod game;
 mod graph;
+mod ids;
 pub mod import;
 pub mod kit;
 pub mod lint;
-pub mod logic;
+mod logic;
 mod play;
 pub mod query;
 mod solve;
 mod stats;
-pub mod syntax;
+mod syntax;
 pub mod world;
 
 pub use encodings::{Budget, Engine, Unknown};
@@ -26,7 +35,6 @@ pub use logic::{
 pub use play::{Play, Progress, Target, Turn};
 pub use solve::{Access, Inventory, Sets, Verdict, Violation, ViolationKind};
 pub use stats::{Landings, Stats};
-pub(crate) use syntax::suggest;
 pub use syntax::{Diagnostic, LoadError, NotText, Position, Span, decode_text};
 pub use world::{Calculator, World};
 

@@ -35,7 +35,7 @@ pub struct Graphing {
 pub fn run(Graphing { playthrough, region, depth, destination, common, given }: Graphing) -> Result<Exit> {
     let zoom = Zoom { region, depth };
     let is_whole = !playthrough && zoom == Zoom::default();
-    let drawing = if playthrough { Drawing::Playthrough } else { Drawing::Part(zoom) };
+    let drawing = if playthrough { Drawing::Playthrough } else { Drawing::World(zoom) };
     let (session, request) = prepare(&common, &given, Query::Graph(drawing))?;
     let reply = session.ask(&request)?;
     if is_whole && let nodes @ MANY_NODES.. = reply.world().nodes().len() {

@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::query::Value;
-use crate::world::{Domain, Expr, ExprId, Leaf, Operator, Purse, Step, World};
+use crate::world::{Domain, Expr, ExprId, Leaf, Operator, Purse, Step, Value, World};
 
 /// A label is cut off after this many characters.
 const LONGEST: usize = 80;

@@ -2,8 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::suggest;
-use crate::syntax::is_name;
+use crate::syntax::{is_name, suggest};
 
 /// Characters that an identifier keeps, which leaves room for a suffix within the limit on names.
 const LONGEST: usize = 56;

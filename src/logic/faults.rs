@@ -1,9 +1,9 @@
 //! Errors that the checker finds when they hold under all settings, and the compiler otherwise.
 
+use super::Range;
 use super::program::Decl;
 use crate::syntax::ast::Kind;
 use crate::syntax::{Problem, Span, either, limits};
-use crate::world::Range;
 
 pub(crate) fn declared_twice(name: &str, span: Span, first: Span) -> Problem {
     let problem = Problem::new(span, format!("`{name}` is declared twice"));

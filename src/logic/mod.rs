@@ -2,11 +2,14 @@
 
 mod check;
 pub(crate) mod cycle;
+mod domain;
 mod expression;
 pub(crate) mod faults;
 mod files;
+mod head;
 mod load;
 pub(crate) mod program;
+mod range;
 mod settings;
 mod shipped;
 pub(crate) mod term;
@@ -15,10 +18,14 @@ mod walk;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use domain::Domain;
 pub use expression::{Expression, Wanted};
 pub use files::{Disk, Files, Folder, Memory};
+pub use head::Head;
 use load::{Library, Loader};
 use program::Program;
+pub use range::Range;
+pub(crate) use range::{Fault, Operator};
 pub use settings::{Preset, Setting, Settings};
 pub use shipped::{Shipped, ShippedLogic};
 

@@ -6,11 +6,10 @@
 use smallvec::SmallVec;
 
 use super::term::{Term, TermId, Type};
-use super::{Preset, Setting};
+use super::{Domain, Head, Preset, Setting};
+use crate::ids::ids;
 use crate::syntax::Span;
 use crate::syntax::ast::{Kind, Way};
-use crate::world::ids::ids;
-use crate::world::{Domain, Head};
 
 ids! {
     /// Numbered in load order.

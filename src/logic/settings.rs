@@ -1,8 +1,7 @@
 //! What the user chooses before a world is made.
 
-use super::Logic;
+use super::{Domain, Head, Logic};
 use crate::syntax::{LoadError, Problem, Problems};
-use crate::world::{Domain, Head};
 
 /// A `setting` or a `trick`.
 #[derive(Clone, Debug)]

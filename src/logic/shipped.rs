@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, DirEntry, File, include_dir};
 
 use super::files::{Files, tidy};
-use crate::suggest;
+use crate::syntax::suggest;
 
 static LOGICS: Dir = include_dir!("$CARGO_MANIFEST_DIR/logics");
 

@@ -1,8 +1,8 @@
 //! Checked expressions. Every conversion is written out, and rules are still calls.
 
+use super::Operator;
 use super::program::{DeclId, Reference, ScopeId, Selector};
-use crate::world::Operator;
-use crate::world::ids::ids;
+use crate::ids::ids;
 
 ids! {
     pub(crate) TermId;

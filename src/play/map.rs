@@ -7,7 +7,7 @@ use super::levels::Levels;
 use super::lists::Lists;
 use super::polarity::Reads;
 use super::roles::Roles;
-use crate::world::ids::ids;
+use crate::ids::ids;
 use crate::world::{
     Effect, Expr, ExprId, Exprs, Leaf, LockId, NodeId, Operator, Purse, Range, SpotId, Step, StepId,
     StepKind, World,

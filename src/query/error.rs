@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::json::micros;
-use crate::syntax::either;
-use crate::{AskError, Diagnostic, LoadError, Unknown, suggest};
+use crate::syntax::{either, suggest};
+use crate::{AskError, Diagnostic, LoadError, Unknown};
 
 /// Why a request has no [`Reply`](super::Reply).
 #[derive(Debug, thiserror::Error)]

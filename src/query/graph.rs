@@ -11,10 +11,8 @@ use crate::explain::regions_around;
 /// What to draw.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Drawing {
-    /// The nodes, what is in them, and the moves between them.
-    World,
-    /// The same, for a region by name or with less detail.
-    Part(Zoom),
+    /// The nodes, what is in them, and the moves between them. The region is given by any of its names.
+    World(Zoom),
     /// Which find of a minimal playthrough leads to which.
     Playthrough,
 }
@@ -27,7 +25,7 @@ impl Drawing {
         let region = fields.get("region", "a region's name")?;
         let zoom = Zoom { region, depth: fields.get("depth", "a whole number from 1")? };
         match (of_play, zoom == Zoom::default()) {
-            (false, _) => Ok(Self::Part(zoom)),
+            (false, _) => Ok(Self::World(zoom)),
             (true, true) => Ok(Self::Playthrough),
             (true, false) => invalid!("a playthrough is drawn whole, so it takes no `region` or `depth`"),
         }
@@ -36,8 +34,7 @@ impl Drawing {
     pub(super) fn answer(&self, Asked { prepared, given, options }: &Asked) -> Result<Answer> {
         let world = prepared.world();
         Ok(Answer::Graph(match self {
-            Self::World => Some(world.to_dot(given)),
-            Self::Part(Zoom { region, depth }) => {
+            Self::World(Zoom { region, depth }) => {
                 let nodes = world.nodes().iter().map(|node| &*node.head.path);
                 let regions = nodes.flat_map(|path| regions_around(path).chain([path]));
                 let region =

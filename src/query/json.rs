@@ -9,8 +9,8 @@ use serde_json::value::RawValue;
 
 use super::error::{Result, excerpt, invalid};
 use super::{Named, QueryError};
-use crate::suggest;
 use crate::syntax::json::explain;
+use crate::syntax::suggest;
 
 /// The fields of an object. One that is given twice, or that nobody asks for, is an error.
 pub(super) struct Fields<'a> {

@@ -68,6 +68,8 @@ pub use seed::Seed;
 pub use session::Session;
 pub use so_far::SoFar;
 pub use stats::Sample;
-pub use value::Value;
 pub use whereabouts::Where;
 pub use why_not::{Chosen, WhyNot};
+
+#[doc(inline)]
+pub use crate::world::Value;

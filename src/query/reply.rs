@@ -107,11 +107,6 @@ impl Reply {
         }
     }
 
-    /// The time spent on the request, reading and writing aside.
-    pub fn spent(&self) -> Duration {
-        self.spent
-    }
-
     /// The reply as one line of JSON.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("every key is a text")

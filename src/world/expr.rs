@@ -6,10 +6,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::ids::{
+use crate::ids::{
     ExprId, ItemId, LockId, NodeId, RandomId, ResourceId, ShuffleId, SpotId, TallyId, VariableId,
 };
-use super::range::{Fault, Operator, Range};
+use crate::logic::{Fault, Operator, Range};
 
 /// Something that an expression reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,21 +3,21 @@
 mod amounts;
 mod compile;
 mod expr;
-pub(crate) mod ids;
 mod model;
 mod placement;
-mod range;
+mod value;
 
 pub use compile::Calculator;
 pub use expr::Purse;
 pub(crate) use expr::{Expr, Exprs, Leaf};
-pub(crate) use ids::{EntryId, ExprId, TallyId, VariableId};
-pub use ids::{ItemId, LockId, NodeId, RandomId, ResourceId, ShuffleId, SpotId, StepId};
-pub(crate) use model::{Constraint, ConstraintKind, Effect, RuleUse, Selection, Tally, View};
-pub use model::{
-    Domain, Head, Item, ItemKind, Lock, Node, Random, Resource, Shuffle, Spot, Step, StepKind, Variable,
-    World,
+pub(crate) use model::{
+    Constraint, ConstraintKind, Effect, Resource, RuleUse, Selection, Tally, Variable, View,
 };
+pub use model::{Item, ItemKind, Lock, Node, Random, Shuffle, Spot, Step, StepKind, World};
 pub use placement::{Content, Placement};
-pub use range::Range;
-pub(crate) use range::{Fault, Operator};
+pub use value::Value;
+
+pub(crate) use crate::ids::{EntryId, ExprId, TallyId, VariableId};
+pub use crate::ids::{ItemId, LockId, NodeId, RandomId, ResourceId, ShuffleId, SpotId, StepId};
+pub(crate) use crate::logic::Operator;
+pub use crate::logic::{Domain, Head, Range};

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 
 use super::expr::{Exprs, Purse};
-use super::ids::{EntryId, ExprId, ItemId, LockId, NodeId, ResourceId, SpotId, StepId, VariableId};
-use super::range::Range;
+use crate::ids::{EntryId, ExprId, ItemId, LockId, NodeId, ResourceId, SpotId, StepId, VariableId};
+use crate::logic::{Domain, Head, Range};
 use crate::syntax::{Sources, Span};
 
 /// A logic under one choice of settings: flat, indexed and immutable. Whatever the settings leave out, or
@@ -36,28 +36,6 @@ pub struct World {
     pub(crate) goal: ExprId,
     pub(crate) goal_span: Span,
     pub(crate) sources: Sources,
-}
-
-/// What a declaration is called, and where it stands.
-#[derive(Clone, Debug)]
-pub struct Head {
-    /// The full path, which replies use.
-    pub path: Arc<str>,
-    /// The display name, or else the last part of the path.
-    pub name: Arc<str>,
-    /// Full paths through each `aka`.
-    pub aliases: Vec<Arc<str>>,
-    /// Tags, without the `#`.
-    pub tags: Vec<Arc<str>>,
-    /// The name in the declaration.
-    pub span: Span,
-}
-
-impl Head {
-    /// A name that makes sense on its own: the display name if the author gave one, or else the whole path.
-    pub fn shown(&self) -> &str {
-        if self.path.rsplit('.').next() == Some(&self.name) { &self.path } else { &self.name }
-    }
 }
 
 /// A rule, with its arguments filled in, and the expression that it became.
@@ -183,52 +161,24 @@ pub(crate) enum Effect {
 
 /// A level between a floor and a capacity.
 #[derive(Debug)]
-pub struct Resource {
-    /// Its names.
+pub(crate) struct Resource {
     pub head: Head,
     /// Covers the floor, the capacity and the initial level.
-    pub(crate) range: Range,
+    pub range: Range,
     /// Neither this nor `capacity` reads a level.
-    pub(crate) floor: ExprId,
-    pub(crate) capacity: ExprId,
+    pub floor: ExprId,
+    pub capacity: ExprId,
     /// Reads no level. It is `capacity` when the source gives none.
-    pub(crate) initial: ExprId,
-}
-
-/// The values of a setting, random or variable.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Domain {
-    /// 0 and 1.
-    Bool,
-    /// Whole numbers.
-    Number(Range),
-    /// Positions in this list of an enum's values, given as bare name and display name.
-    Enum(Arc<[(Arc<str>, Arc<str>)]>),
-    /// Positions in this list of items. Only a random has it.
-    Items(Vec<ItemId>),
-}
-
-impl Domain {
-    /// The integers that stand for its values.
-    pub fn range(&self) -> Range {
-        match self {
-            Self::Bool => Range::TRUTH,
-            Self::Number(range) => *range,
-            Self::Enum(values) => Range::new(0, values.len() as i64 - 1),
-            Self::Items(items) => Range::new(0, items.len() as i64 - 1),
-        }
-    }
+    pub initial: ExprId,
 }
 
 /// A `state` variable.
 #[derive(Debug)]
-pub struct Variable {
-    /// Its names.
+pub(crate) struct Variable {
     pub head: Head,
-    /// Its values.
     pub domain: Domain,
     /// Reads only randoms and counts, and is always in the domain.
-    pub(crate) initial: ExprId,
+    pub initial: ExprId,
 }
 
 /// A `random`.
@@ -335,11 +285,6 @@ impl World {
     /// Locks, by [`LockId`].
     pub fn locks(&self) -> &[Lock] {
         &self.locks
-    }
-
-    /// Resources, by [`ResourceId`].
-    pub fn resources(&self) -> &[Resource] {
-        &self.resources
     }
 
     /// The names of a consumable or a resource.

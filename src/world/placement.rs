@@ -45,7 +45,7 @@ impl Placement {
     }
 
     /// Whether every random and every shuffle is decided.
-    pub fn has_layout(&self) -> bool {
+    pub(crate) fn has_layout(&self) -> bool {
         self.randoms.iter().all(Option::is_some) && self.joins.iter().flatten().all(Option::is_some)
     }
 }

@@ -3,12 +3,12 @@
 use super::context::Uses;
 use super::lookup::Space;
 use super::{Checked, Checker, Typed};
+use crate::logic::Operator;
 use crate::logic::faults::{not_spendable, reads_filler};
 use crate::logic::program::{DeclId, ITEMS, Reference, SCOPES, SPOTS, Selector, Sort, StatementKind};
 use crate::logic::term::{Gather, ItemSet, Term, Type};
 use crate::syntax::ast::{ExprKind, ExprRef, Kind, Path};
 use crate::syntax::{Problem, Span, suggest};
-use crate::world::Operator;
 
 type Check = fn(&mut Checker, &[ExprRef], Span) -> Checked<Typed>;
 

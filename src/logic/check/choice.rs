@@ -3,11 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::{Checked, Checker, Typed};
+use crate::logic::Domain;
 use crate::logic::faults::not_covered;
 use crate::logic::term::{Match, Term, TermId, Type};
 use crate::syntax::Span;
 use crate::syntax::ast::{ExprKind, ExprRef};
-use crate::world::Domain;
 
 impl Checker<'_> {
     /// A chain of `else if` is one term, however long.

@@ -6,11 +6,11 @@ use super::context::Frame;
 use super::lookup::Space;
 use super::outline::Entry;
 use super::{Checked, Checker};
+use crate::logic::Domain;
 use crate::logic::faults::declared_twice;
 use crate::logic::program::{Branch, DeclId, Detail, SCOPES, Scope, ScopeId, Site, Symbol, SymbolId};
 use crate::syntax::ast::{self, Body, HeadRef, Ident, Kind, StatementKind};
 use crate::syntax::{Problem, Span, limits};
-use crate::world::Domain;
 
 impl<'a> Checker<'a> {
     /// The target of an `extend` may be declared later, even inside another, so this goes round until

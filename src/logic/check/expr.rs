@@ -4,13 +4,12 @@
 
 use super::context::{Context, Frame, Previous, Uses};
 use super::{Checker, Typed};
-use crate::logic::Wanted;
 use crate::logic::faults::too_deep;
 use crate::logic::program::{Decl, DeclId};
 use crate::logic::term::{Term, TermId, Type};
+use crate::logic::{Operator, Wanted};
 use crate::syntax::ast::{Comparison, ExprKind, ExprRef, Kind, Sign};
 use crate::syntax::{Problem, Reported, Span, limits};
-use crate::world::Operator;
 
 impl Checker<'_> {
     /// Checks a whole expression of a statement. In an override, `previous` has the same type.

@@ -1,11 +1,11 @@
 //! Lays every statement out in load order, with `include`s in place, and numbers declarations and `if`s.
 
 use super::{Checked, Checker};
+use crate::logic::Head;
 use crate::logic::load::Library;
 use crate::logic::program::{Branch, Clauses, Decl, DeclId, Detail, Fork, ForkId, ScopeId, Site};
 use crate::syntax::ast::{self, Body, HeadRef, Kind, StatementKind, StatementRef};
 use crate::syntax::{Reported, Span, limits};
-use crate::world::Head;
 
 /// One statement, once for each time that its file is included.
 pub(super) struct Entry<'a> {

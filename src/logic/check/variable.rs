@@ -8,10 +8,9 @@ use crate::logic::faults::domain_range;
 use crate::logic::program::{DeclId, Detail, Reference};
 use crate::logic::settings::PresetChoice;
 use crate::logic::term::{Term, TermId, Type};
-use crate::logic::{Preset, Setting, cycle};
+use crate::logic::{Domain, Preset, Range, Setting, cycle};
 use crate::syntax::Problem;
 use crate::syntax::ast::{Body, Clauses, ExprKind, ExprRef, Kind, Path, StatementKind};
-use crate::world::{Domain, Range};
 
 const SETTINGS: &[Kind] = &[Kind::Setting, Kind::Trick];
 

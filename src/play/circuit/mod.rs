@@ -20,7 +20,7 @@ use self::areas::Areas;
 use super::lists::Lists;
 use super::map::{EdgeId, PlaceId};
 use super::referee::Cost;
-use crate::world::ids::ids;
+use crate::ids::ids;
 use crate::world::{Content, ExprId, ItemId, Leaf, NodeId, ShuffleId, SpotId};
 
 ids! {

@@ -5,9 +5,9 @@
 //! order. The edge that first reached each place makes a tree, and what a stop waits for opens its branch.
 
 use super::{Circuit, Closure, Gate, GateKind};
+use crate::ids::ids;
 use crate::play::lists::Stacks;
 use crate::play::map::{EdgeId, PlaceId};
-use crate::world::ids::ids;
 use crate::world::{Content, ItemId, Leaf, Purse, SpotId};
 
 const OFF: u32 = u32::MAX;

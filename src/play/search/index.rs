@@ -3,12 +3,12 @@
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
+use crate::ids::ids;
 use crate::play::board::Board;
 use crate::play::levels::Levels;
 use crate::play::lists::Lists;
 use crate::play::map::{EdgeId, EdgeKind};
 use crate::play::polarity::Reads;
-use crate::world::ids::ids;
 use crate::world::{Effect, Expr, ExprId, ItemId, ItemKind, Leaf, NodeId, Purse, SpotId};
 
 ids! {

@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::index::{Index, RuleId, Weight};
+use crate::ids::ids;
 use crate::play::levels::{LANES, Levels};
 use crate::play::map::Map;
 use crate::play::referee::{Cost, add_costs};
 use crate::play::roles::level_threshold;
-use crate::world::ids::ids;
 use crate::world::{Expr, ExprId, Leaf, Purse, Range};
 
 ids! {

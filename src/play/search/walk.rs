@@ -14,11 +14,11 @@ use smallvec::SmallVec;
 use super::index::RuleId;
 use super::prices::{Price, Way, WayId};
 use super::{Position, Search, Tier};
+use crate::ids::ids;
 use crate::play::effort::check_memory;
 use crate::play::levels::Levels;
 use crate::play::lists::Lists;
 use crate::play::map::{Edge, EdgeId, EdgeKind, PlaceId};
-use crate::world::ids::ids;
 
 ids! {
     pub(crate) LabelId;

@@ -2,8 +2,7 @@
 
 use logos::Logos;
 
-use crate::suggest;
-use crate::syntax::{Problem, Span, either, limits};
+use crate::syntax::{Problem, Span, either, limits, suggest};
 
 #[derive(Logos, Clone, Copy, PartialEq)]
 #[logos(skip r"[[\s\u{FEFF}]--[\r\n]]+")]

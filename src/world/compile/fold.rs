@@ -5,10 +5,11 @@
 
 use super::lower::Frame;
 use super::{Compiled, Compiler};
+use crate::logic::Fault;
 use crate::logic::program::DeclId;
 use crate::logic::term::{TermId, Type};
 use crate::syntax::{Problem, Span};
-use crate::world::{Expr, ExprId, Fault, Leaf, Operator, Range};
+use crate::world::{Expr, ExprId, Leaf, Operator, Range};
 
 /// No item, and no value of an enum: what a declaration that is not in the world reads as.
 const NOTHING: i64 = -1;

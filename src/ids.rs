@@ -1,4 +1,4 @@
-//! Typed indices into the tables of a [`World`](super::World).
+//! Typed indices: the macro that declares them, and those of the tables of a [`World`](crate::World).
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $visibility:vis $name:ident;)*) => {$(
@@ -26,8 +26,8 @@ macro_rules! ids {
             }
         }
 
-        $crate::world::ids::ids!(@index $name, Vec<T>);
-        $crate::world::ids::ids!(@index $name, [T]);
+        $crate::ids::ids!(@index $name, Vec<T>);
+        $crate::ids::ids!(@index $name, [T]);
     )*};
     (@index $name:ident, $table:ty) => {
         impl<T> std::ops::Index<$name> for $table {
@@ -62,15 +62,15 @@ ids! {
     /// A resource.
     pub ResourceId;
     /// A `state` variable.
-    pub VariableId;
+    pub(crate) VariableId;
     /// A `random`.
     pub RandomId;
     /// A `shuffle` that is switched on.
     pub ShuffleId;
     /// An expression.
-    pub ExprId;
+    pub(crate) ExprId;
     /// The `on enter` effects of one region or node.
-    pub EntryId;
+    pub(crate) EntryId;
     /// One use of `placed`.
-    pub TallyId;
+    pub(crate) TallyId;
 }
