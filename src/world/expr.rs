@@ -1,10 +1,12 @@
 //! Expressions with settings folded and rules inlined, in an arena that holds each one once.
 //!
-//! Every value is an integer: a truth value is 0 or 1, an enum value its position, an item its id. An
-//! expression's operands always precede it. The constructors fold whatever the operands' ranges settle,
+//! Every value is an integer: a truth value is 0 or 1, and an enum's value or a random's item is its position.
+//! An expression's operands always precede it. The constructors fold whatever the operands' ranges settle,
 //! but never drop a way to spend: a player may pay where there is no need to.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
 use crate::ids::{
     ExprId, ItemId, LockId, NodeId, RandomId, ResourceId, ShuffleId, SpotId, TallyId, VariableId,
@@ -62,6 +64,9 @@ impl Expr {
     }
 }
 
+/// Most lists fold to one operand or none, and then nothing is allocated.
+type Operands = SmallVec<[ExprId; 4]>;
+
 #[derive(Clone, Copy, Debug)]
 struct Facts {
     range: Range,
@@ -72,9 +77,8 @@ struct Facts {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Exprs {
-    exprs: Vec<Expr>,
+    exprs: IndexSet<Expr, FxBuildHasher>,
     facts: Vec<Facts>,
-    known: FxHashMap<Expr, ExprId>,
 }
 
 impl ExprId {
@@ -84,7 +88,7 @@ impl ExprId {
 
 impl Default for Exprs {
     fn default() -> Self {
-        let mut exprs = Self { exprs: Vec::new(), facts: Vec::new(), known: FxHashMap::default() };
+        let mut exprs = Self { exprs: IndexSet::default(), facts: Vec::new() };
         exprs.constant(0);
         exprs.constant(1);
         exprs
@@ -95,7 +99,7 @@ impl std::ops::Index<ExprId> for Exprs {
     type Output = Expr;
     #[inline]
     fn index(&self, id: ExprId) -> &Expr {
-        &self.exprs[id]
+        &self.exprs[id.index()]
     }
 }
 
@@ -160,7 +164,7 @@ impl Exprs {
     }
 
     pub fn all(&mut self, operands: impl IntoIterator<Item = ExprId>) -> ExprId {
-        let mut operands: Vec<ExprId> = operands.into_iter().filter(|&id| id != ExprId::TRUE).collect();
+        let mut operands: Operands = operands.into_iter().filter(|&id| id != ExprId::TRUE).collect();
         if operands.contains(&ExprId::FALSE) {
             return ExprId::FALSE;
         }
@@ -170,21 +174,21 @@ impl Exprs {
         match operands[..] {
             [] => ExprId::TRUE,
             [only] => only,
-            _ => self.intern(Expr::All(operands.into()), Range::TRUTH),
+            _ => self.intern(Expr::All(operands[..].into()), Range::TRUTH),
         }
     }
 
     pub fn any(&mut self, operands: impl IntoIterator<Item = ExprId>) -> ExprId {
-        let mut operands: Vec<ExprId> = operands.into_iter().filter(|&id| id != ExprId::FALSE).collect();
+        let mut operands: Operands = operands.into_iter().filter(|&id| id != ExprId::FALSE).collect();
         if operands.contains(&ExprId::TRUE) {
-            operands.retain(|&id| id == ExprId::TRUE || self.spends(id));
+            operands.retain(|&mut id| id == ExprId::TRUE || self.spends(id));
         }
         operands.sort_unstable();
         operands.dedup();
         match operands[..] {
             [] => ExprId::FALSE,
             [only] => only,
-            _ => self.intern(Expr::Any(operands.into()), Range::TRUTH),
+            _ => self.intern(Expr::Any(operands[..].into()), Range::TRUTH),
         }
     }
 
@@ -231,9 +235,7 @@ impl Exprs {
 
     /// Forgets all but the first `len` expressions.
     pub fn truncate(&mut self, len: usize) {
-        for expr in self.exprs.drain(len..) {
-            self.known.remove(&expr);
-        }
+        self.exprs.truncate(len);
         self.facts.truncate(len);
     }
 
@@ -245,19 +247,17 @@ impl Exprs {
     }
 
     fn intern(&mut self, expr: Expr, range: Range) -> ExprId {
-        if let Some(&id) = self.known.get(&expr) {
-            return id;
+        let (index, is_new) = self.exprs.insert_full(expr);
+        if is_new {
+            let expr = &self.exprs[index];
+            let mut facts = Facts { range, spends: matches!(expr, Expr::Spend(..)), depth: 1, size: 1 };
+            for operand in expr.operands().iter().map(|&id| self.facts[id]) {
+                facts.spends |= operand.spends;
+                facts.depth = facts.depth.max(operand.depth + 1);
+                facts.size = facts.size.saturating_add(operand.size);
+            }
+            self.facts.push(facts);
         }
-        let mut facts = Facts { range, spends: matches!(expr, Expr::Spend(..)), depth: 1, size: 1 };
-        for operand in expr.operands().iter().map(|&id| self.facts[id]) {
-            facts.spends |= operand.spends;
-            facts.depth = facts.depth.max(operand.depth + 1);
-            facts.size = facts.size.saturating_add(operand.size);
-        }
-        let id = ExprId::new(self.exprs.len());
-        self.known.insert(expr.clone(), id);
-        self.exprs.push(expr);
-        self.facts.push(facts);
-        id
+        ExprId::new(index)
     }
 }

@@ -127,6 +127,7 @@ impl Compiler<'_> {
 
     pub(super) fn lower_shuffles(&mut self) {
         let pairings = std::mem::take(&mut self.pairings);
+        self.world.steps.reserve_exact(pairings.iter().map(Pairing::moves).sum());
         for pairing in &pairings {
             let needs: Vec<ExprId> =
                 pairing.left.iter().map(|end| self.requirement(end.needs.into_iter())).collect();
