@@ -81,7 +81,7 @@ impl Digging {
     }
 
     fn deliver(&self, Dungeon { plan, source, game }: &Dungeon) -> Result<()> {
-        let saver = Saver::new(&[])?;
+        let saver = Saver::new()?;
         if let Some(path) = &self.dot {
             saver.save(path, game.world().to_dot(&game.world().blank_placement()))?;
         }

@@ -28,7 +28,7 @@ struct Job<'a> {
 type Ended = (Exit, String);
 
 pub fn run(session: &Session, request: Request, common: &Common, run: &Run) -> Result<Exit> {
-    let saver = run.out.as_ref().map(|_| Saver::new(&common.logic)).transpose()?;
+    let saver = run.out.as_ref().map(|_| Saver::new()).transpose()?;
     let job = Job { session, request, common, run, saver };
     let seed = run.draw.seed.clone().unwrap_or_else(Seed::fresh);
     match run.count {

@@ -45,6 +45,6 @@ pub fn run(Graphing { playthrough, region, depth, destination, common, given }: 
     }
     match reply.answer() {
         Answer::Graph(None) => show(&reply, &common, false),
-        _ => deliver(&render(&reply, &common, false), &common, destination.out.as_deref()),
+        _ => deliver(&render(&reply, &common, false), destination.out.as_deref()),
     }
 }

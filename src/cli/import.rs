@@ -1,6 +1,5 @@
-//! `rado import`.
+//! `rado import`: another randomizer's logic, as Rado source.
 
-use std::fs;
 use std::path::PathBuf;
 
 use clap::Subcommand;
@@ -28,8 +27,5 @@ pub fn run(Import::Randovania { database, setup, out }: Import) -> Result<Exit> 
     let source = rado::import::randovania(&input::FILES, &database, &setup)
         .map_err(|error| about(error.file, error.message))?;
     let Some(out) = out else { return output::print(&source).map(|_| Exit::Yes) };
-    let files =
-        fs::read_dir(&database).map_err(|error| about(&database, error))?.flatten().map(|file| file.path());
-    let inputs = files.filter(|path| path.extension().is_some_and(|extension| extension == "json"));
-    Saver::new(&inputs.chain([setup]).collect::<Vec<_>>())?.save(&out, &source).map(|()| Exit::Yes)
+    Saver::new()?.save(&out, &source).map(|()| Exit::Yes)
 }

@@ -1,9 +1,10 @@
 //! Reading logics and placement files.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf, absolute};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use rado::query::{PlacementFile, Request, Session};
 use rado::{Disk, Files, Folder, Logic, Shipped, decode_text};
@@ -12,21 +13,32 @@ use super::outcome::{Result, about};
 use super::output;
 
 /// Where every command finds logics. `--confine` holds for the whole process, so that no command can forget it.
-pub static FILES: Shipped<Permitted> = Shipped(Permitted(OnceLock::new()));
+pub static FILES: Shipped<Permitted> =
+    Shipped(Permitted { confinement: OnceLock::new(), opened: Mutex::new(BTreeSet::new()) });
 
-/// The disk, or else one folder with its path as it was typed. Paths are relative to the current folder.
-pub struct Permitted(OnceLock<(Folder, PathBuf)>);
+/// The disk, or else one folder. Paths are relative to the current folder.
+pub struct Permitted {
+    /// The folder, and its path as it was typed.
+    confinement: OnceLock<(Folder, PathBuf)>,
+    /// The canonical paths of the files that have been read.
+    opened: Mutex<BTreeSet<PathBuf>>,
+}
 
 pub fn confine(path: PathBuf) -> Result<()> {
     let folder = Folder::new(&path).and_then(|folder| Ok((folder, absolute(&path)?)));
     let folder = folder.map_err(|error| about(&path, error))?;
-    FILES.0.0.get_or_init(|| folder);
+    FILES.0.confinement.get_or_init(|| folder);
     Ok(())
+}
+
+/// Whether the file with this canonical path has been read through [`FILES`].
+pub fn was_read(path: &Path) -> bool {
+    FILES.0.opened.lock().expect("no holder panics").contains(path)
 }
 
 impl Permitted {
     fn with<T>(&self, path: &Path, act: impl Fn(&dyn Files, &Path) -> io::Result<T>) -> io::Result<T> {
-        let Some((folder, typed)) = self.0.get() else { return act(&Disk, path) };
+        let Some((folder, typed)) = self.confinement.get() else { return act(&Disk, path) };
         let path = absolute(path)?;
         act(folder, path.strip_prefix(typed).unwrap_or(&path))
     }
@@ -34,7 +46,9 @@ impl Permitted {
 
 impl Files for Permitted {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.with(path, |files, path| files.read(path))
+        let bytes = self.with(path, |files, path| files.read(path))?;
+        self.opened.lock().expect("no holder panics").insert(self.identify(path)?);
+        Ok(bytes)
     }
 
     fn identify(&self, path: &Path) -> io::Result<PathBuf> {

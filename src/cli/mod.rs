@@ -79,7 +79,7 @@ fn execute(command: Command) -> Result<Exit> {
         Command::Explain(command) => command.run(),
         Command::Encode { common, given, format, destination } => {
             let (session, request) = prepare(&common, &given, Query::Encode(format.into()))?;
-            deliver(&render(&session.ask(&request)?, &common, false), &common, destination.out.as_deref())
+            deliver(&render(&session.ask(&request)?, &common, false), destination.out.as_deref())
         }
     }
 }
@@ -137,9 +137,9 @@ fn required(common: &Common, given: &Given) -> Result<Exit> {
 }
 
 /// Saves the text if there is a file for it, or else prints it.
-fn deliver(text: &str, common: &Common, out: Option<&Path>) -> Result<Exit> {
+fn deliver(text: &str, out: Option<&Path>) -> Result<Exit> {
     match out {
-        Some(path) => output::Saver::new(&common.logic)?.save(path, text)?,
+        Some(path) => output::Saver::new()?.save(path, text)?,
         None => _ = output::print(text)?,
     }
     Ok(Exit::Yes)

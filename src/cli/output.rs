@@ -3,10 +3,8 @@
 use std::fmt::Display;
 use std::fs;
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::RwLock;
-
-use rado::Files;
 
 use super::input;
 use super::outcome::{Result, about};
@@ -37,14 +35,12 @@ pub fn tell(message: impl Display) {
 /// Each write holds it for reading, so that Ctrl-C can wait until no temporary file exists.
 static SAVING: RwLock<()> = RwLock::new(());
 
-/// Writes files whole or not at all.
-pub struct Saver {
-    logic: Vec<PathBuf>,
-}
+/// Writes files whole or not at all, and never over a file of the logic.
+pub struct Saver(());
 
 impl Saver {
-    /// The process's one saver, which refuses to replace the files of `logic`.
-    pub fn new(logic: &[PathBuf]) -> Result<Self> {
+    /// The process's one saver.
+    pub fn new() -> Result<Self> {
         ctrlc::set_handler(|| {
             let _no_write_is_under_way = SAVING.write();
             std::process::exit(130);
@@ -54,8 +50,7 @@ impl Saver {
         #[cfg(unix)]
         signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default())
             .map_err(|error| about("SIGXFSZ", error))?;
-        let files = logic.iter().flat_map(|name| input::FILES.find(name)?.canonicalize());
-        Ok(Self { logic: files.collect() })
+        Ok(Self(()))
     }
 
     pub fn save(&self, path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
@@ -64,7 +59,7 @@ impl Saver {
         }
         // Through a symbolic link, it is the target that is replaced.
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        if self.logic.contains(&target) {
+        if input::was_read(&target) {
             return Err(about(path, "--out would replace the logic"));
         }
         if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {

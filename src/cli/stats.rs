@@ -55,5 +55,5 @@ pub fn run(Counting { count, draw, item, format, destination, common, given }: C
         Some(Form::Html) => stats.to_html(reply.world()),
         Some(Form::Table) | None => render(&reply, &common, false),
     };
-    deliver(&text, &common, out.as_deref())
+    deliver(&text, out.as_deref())
 }

@@ -62,7 +62,7 @@ pub fn run(Tracking { out, serve, port, title, common }: Tracking) -> Result<Exi
     let announce =
         |reply: Value, text| output::print(&(if common.json { reply.to_string() } else { text } + "\n"));
     if let Some(folder) = out {
-        site.write(&folder, &Saver::new(&common.logic)?)?;
+        site.write(&folder, &Saver::new()?)?;
         let folder = folder.to_string_lossy();
         announce(
             json!({"folder": folder}),

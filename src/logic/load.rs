@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use super::Files;
+use super::{Files, cycle};
 use crate::syntax::ast::{StatementKind, StatementRef, Tree};
 use crate::syntax::{Digest, Parsed, Problem, Problems, Reported, Sources, Span, decode_text, limits, parse};
 
@@ -79,10 +79,11 @@ impl<'a> Loader<'a> {
     fn load(&mut self, path: &Path, at: Option<Span>) -> Result<Loaded, Reported> {
         let identity = self.files.identify(path).map_err(|error| self.unreadable(path, at, &error))?;
         if let Some(first) = self.chain.iter().position(|(other, _)| *other == identity) {
-            let names = self.chain[first..].iter().chain([&self.chain[first]]);
-            let names: Vec<&str> = names.map(|&(_, file)| self.library.sources.name(file)).collect();
-            let problem = Problem::new(at, format!("`{}` includes itself", names[0]));
-            return Err(self.problems.report(problem.hint(format!("the cycle is {}", names.join(" -> ")))));
+            let name = |(_, file): &(PathBuf, u32)| self.library.sources.name(*file);
+            let problem = Problem::new(at, format!("`{}` includes itself", name(&self.chain[first])));
+            return Err(self
+                .problems
+                .report(problem.hint(cycle::hint(self.chain[first..].iter().map(name)))));
         }
         let known = self.done.get(&identity).copied().transpose()?;
         if self.chain.len() + known.map_or(0, |known| known.depth) > limits::INCLUDE_DEPTH {
@@ -160,7 +161,9 @@ impl<'a> Loader<'a> {
                 self.problems.report(problem.hint("a `\\` starts an escape; write `/` in paths"))
             }
             Some(_) => {
-                self.problems.report(problem.hint("the path is relative to the file that includes it"))
+                self.problems.report(problem.hint(
+                    "the path is relative to the file that includes it, and letter case and spaces count",
+                ))
             }
             None => self.problems.unreadable(problem),
         }

@@ -104,13 +104,6 @@ impl Program {
                 self.items_in(&parts[0]).into_iter().filter(|id| dropped.binary_search(id).is_err()).collect()
             }
         };
-        // A region stands for the items inside it.
-        for index in 0..items.len() {
-            if let Detail::Scope(inner) = self.decls[items[index]].detail {
-                items.extend(self.items_in(&Selector::Everything(inner)));
-            }
-        }
-        items.retain(|&id| !matches!(self.decls[id].detail, Detail::Scope(_)));
         items.sort_unstable();
         items.dedup();
         items

@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 
 use super::choices::Decided;
 use super::error::{Result, excerpt, invalid};
-use super::json::{Array, Fields, Written};
+use super::json::{Array, Fields, Written, source_line};
 use super::prepared::Prepared;
 use super::session::Asked;
 use super::settings::Loaded;
@@ -126,10 +126,7 @@ fn change(world: &World, change: &Change) -> Json {
         Subject::Event(_) => "event",
         Subject::Goal => "goal",
     };
-    let through = change.through.iter().map(|&span| {
-        let position = world.locate(span);
-        json!({ "file": position.file, "line": position.line, "source": position.text.trim() })
-    });
+    let through = change.through.iter().map(|&span| source_line(world, span));
     json!({
         "target": change.subject.path(),
         "kind": kind,

@@ -2,6 +2,7 @@
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
 
 use super::choices::Decided;
 use super::error::{Result, invalid};
@@ -38,6 +39,9 @@ impl PlacementFile {
                 );
             }
             Some(0) => return invalid!("there is no format version 0"),
+            None if fields.has("seed") || fields.has("settings") => {
+                fields.require::<&RawValue>("placement", "JSON")?;
+            }
             None if fields.raw("placement")?.is_none() => {
                 return Ok(Self { placement: Choices::read(fields)?, ..Self::default() });
             }

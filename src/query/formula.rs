@@ -1,18 +1,14 @@
 //! `formula`: what a target or a region needs, factored.
 
-use rustc_hash::FxHashSet;
 use serde::ser::SerializeMap;
 use serde_json::{Value, json};
 
 use super::error::{Result, invalid};
 use super::json::{Fields, Written};
-use super::names::Names;
 use super::needs::counts;
-use super::prepared::Prepared;
 use super::session::Asked;
 use super::{Aim, SoFar};
 use crate::explain::{Formula, Requirement, Wanted, regions_around};
-use crate::syntax::ast::Kind;
 use crate::world::World;
 
 /// Asks for a formula of the pool copies that get something.
@@ -59,23 +55,6 @@ impl FormulaFor {
             }
         };
         Ok(prepared.game.formula(wanted, &self.so_far.resolve(prepared)?, given, self.limit, options)?)
-    }
-}
-
-impl Prepared {
-    /// The path of the region or node that a request means by `name`, among `paths`.
-    pub(super) fn region<'a>(
-        &self,
-        name: &str,
-        noun: &str,
-        paths: impl Iterator<Item = &'a str>,
-    ) -> Result<&str> {
-        let paths: FxHashSet<&str> = paths.collect();
-        let regions = self.loaded.logic.program.decls.iter();
-        let regions = regions.filter(|decl| matches!(decl.kind, Kind::Region | Kind::Node));
-        let heads =
-            regions.map(|decl| (&*decl.head.path, &decl.head)).filter(|(path, _)| paths.contains(path));
-        Names::default().find(noun, name, heads)
     }
 }
 

@@ -10,7 +10,8 @@ use serde_json::value::RawValue;
 use super::error::{Result, excerpt, invalid};
 use super::{Named, QueryError};
 use crate::syntax::json::explain;
-use crate::syntax::suggest;
+use crate::syntax::{Span, suggest};
+use crate::world::World;
 
 /// The fields of an object. One that is given twice, or that nobody asks for, is an error.
 pub(super) struct Fields<'a> {
@@ -33,6 +34,10 @@ impl<'a> Fields<'a> {
 
     pub fn of(object: &'a RawValue, what: &str) -> Result<Self> {
         Ok(Self { given: entries(object, what)?, known: Vec::new() })
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.given.iter().any(|(key, _)| key == name)
     }
 
     /// A field, unless it is absent or null.
@@ -149,6 +154,12 @@ impl<K: Serialize, V: Serialize, I: Iterator<Item = (K, V)> + Clone> Serialize f
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.clone())
     }
+}
+
+/// Where a statement stands, and the text of that line.
+pub(super) fn source_line(world: &World, span: Span) -> serde_json::Value {
+    let position = world.locate(span);
+    serde_json::json!({"file": position.file, "line": position.line, "source": position.text.trim()})
 }
 
 /// What writing some fields to the map `M` returns.

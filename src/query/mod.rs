@@ -38,6 +38,7 @@ mod reach;
 mod reply;
 mod request;
 mod seed;
+mod sentences;
 mod session;
 mod settings;
 mod so_far;

@@ -2,11 +2,14 @@
 
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashSet;
+
 use super::Value;
 use super::error::Result;
 use super::names::{Names, PathList};
 use super::settings::Loaded;
 use super::tricks::Twin;
+use crate::syntax::ast::Kind;
 use crate::world::{Head, ItemId, ItemKind, LockId, NodeId, Placement, RandomId, ShuffleId, SpotId, World};
 use crate::{Game, Setting, Settings};
 
@@ -136,6 +139,16 @@ impl Prepared {
 
     pub fn shuffle(&self, name: &str) -> Result<ShuffleId> {
         self.shuffles.find("active shuffle", name, heads!(ShuffleId, self.world().shuffles()))
+    }
+
+    /// The path of the region or node that a request means by `name`, among `paths`.
+    pub fn region<'a>(&self, name: &str, noun: &str, paths: impl Iterator<Item = &'a str>) -> Result<&str> {
+        let paths: FxHashSet<&str> = paths.collect();
+        let regions = self.loaded.logic.program.decls.iter();
+        let regions = regions.filter(|decl| matches!(decl.kind, Kind::Region | Kind::Node));
+        let heads =
+            regions.map(|decl| (&*decl.head.path, &decl.head)).filter(|(path, _)| paths.contains(path));
+        Names::default().find(noun, name, heads)
     }
 
     /// The first node of an end of `shuffle`.

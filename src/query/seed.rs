@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer};
 
 use super::error::Result;
 use super::json::{Fields, read};
+use crate::syntax::Digest;
 
 /// A number or any text that picks a placement.
 ///
@@ -66,10 +67,7 @@ impl From<&str> for Seed {
         let text = text.trim();
         match text.parse::<u64>() {
             Ok(number) if !text.starts_with('+') => Self::from(number),
-            _ => {
-                let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-                Self { number: text.bytes().fold(0xcbf2_9ce4_8422_2325, mix), text: Some(text.into()) }
-            }
+            _ => Self { number: Digest::default().then(text.as_bytes()).0, text: Some(text.into()) },
         }
     }
 }

@@ -3,16 +3,15 @@
 use serde::ser::SerializeMap;
 use serde_json::{Map, json};
 
-use super::blocked::{self, first_few};
 use super::error::Result;
 use super::json::{Array, Written};
 use super::prepared::Prepared;
+use super::sentences::content;
 use super::session::Asked;
-use super::{Choices, QueryError, Reply, Value};
-use crate::explain::{Argument, Blockage, Refutation, Squeeze};
+use super::{Choices, QueryError, Reply, Value, blocked};
+use crate::explain::{Argument, Refutation};
 use crate::solve::shrink;
-use crate::syntax::either;
-use crate::world::{Content, Domain, SpotId, World};
+use crate::world::{Domain, SpotId};
 use crate::{Options, Setting, Unknown};
 
 /// A setting, by position in [`Logic::settings`](crate::Logic::settings), and a value as in its [`Domain`].
@@ -132,69 +131,6 @@ impl Reply {
         let setting = &self.logic().settings()[index];
         (setting, Value::of(value, &setting.domain, self.world()))
     }
-
-    /// Puts this reply's argument into words. Of a blocked target, it gives only the conclusion.
-    pub fn argue(&self, argument: &Argument) -> String {
-        let world = self.world();
-        match argument {
-            &Argument::Barred(spot) => {
-                format!(
-                    "{} may not hold {}.",
-                    world.spots()[spot].head.path,
-                    content(world, self.given.contents[spot])
-                )
-            }
-            &Argument::Overdrawn(item) => {
-                let item = &world.items()[item];
-                format!("The pool has {} of {}, and the placement has more.", item.pool, item.head.path)
-            }
-            Argument::Squeeze(squeeze) => squeezed(world, squeeze),
-            Argument::Blocked(proof) => Blockage::cycle(proof, world)
-                .unwrap_or_else(|| proof.last().map(|blockage| blockage.message(world)).unwrap_or_default()),
-            Argument::Deadlock { items, locations } => {
-                let names = items.iter().map(|&item| world.items()[item].head.path.to_string());
-                let (names, places) = (either(first_few(names.collect())), listed(world, locations));
-                let them = if items.len() == 1 { "it" } else { "one of them" };
-                format!(
-                    "{names} is needed, but wherever it may go ({places}) is out of reach without {them}."
-                )
-            }
-        }
-    }
-}
-
-fn content(world: &World, content: Content) -> &str {
-    content.item().map_or("nothing", |item| &world.items()[item].head.path)
-}
-
-fn listed(world: &World, spots: &[SpotId]) -> String {
-    first_few(spots.iter().map(|&spot| world.spots()[spot].head.path.to_string()).collect()).join(", ")
-}
-
-fn squeezed(world: &World, squeeze: &Squeeze) -> String {
-    let contents = squeeze.contents.iter().map(|&(held, copies)| match copies {
-        1 => content(world, held).to_owned(),
-        _ => format!("{} x{copies}", content(world, held)),
-    });
-    let counted = |count: usize, noun: &str, names: String| match count {
-        0 => format!("no {noun}"),
-        1 => format!("1 {noun} ({names})"),
-        _ => format!("{count} {noun}s ({names})"),
-    };
-    let items = counted(squeeze.copies(), "item", first_few(contents.collect()).join(", "));
-    let places = counted(squeeze.locations.len(), "location", listed(world, &squeeze.locations));
-    let only = if squeeze.contents.is_empty() || squeeze.locations.is_empty() { "" } else { "only " };
-    let claim = match squeeze.is_crowded() {
-        true => format!("{items} must be placed, with {only}{places} to go in."),
-        false => format!("{places} must be filled, with {only}{items} to choose from."),
-    };
-    let lost = listed(world, &squeeze.out_of_reach);
-    if lost.is_empty() {
-        return claim;
-    }
-    format!(
-        "{claim} The restrictions would allow more in {lost}, which cannot be reached without the item put there."
-    )
 }
 
 pub(super) fn write<M: SerializeMap>(map: &mut M, reply: &Reply, why_not: Option<&WhyNot>) -> Written<M> {

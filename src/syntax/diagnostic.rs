@@ -116,13 +116,6 @@ impl Problems {
     }
 }
 
-/// `a`, `a or b`, `a, b or c`.
-pub(crate) fn either(words: impl IntoIterator<Item = impl Into<String>>) -> String {
-    let mut words: Vec<String> = words.into_iter().map(Into::into).collect();
-    let last = words.pop().unwrap_or_default();
-    if words.is_empty() { last } else { format!("{} or {last}", words.join(", ")) }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Label {
     position: Position,

@@ -47,7 +47,10 @@ fn slip(said: &str, before: &str, after: &str) -> Option<&'static str> {
         Some(next) if next.is_whitespace() && !next.is_ascii() => {
             "replace the special space with a plain one"
         }
-        _ if ["True", "False", "None"].iter().any(|word| after.starts_with(word)) => {
+        _ if ["True", "False", "None", "Null", "TRUE", "FALSE", "NULL"]
+            .iter()
+            .any(|word| after.starts_with(word)) =>
+        {
             "write `true`, `false` or `null`"
         }
         _ => return None,

@@ -2,6 +2,7 @@
 
 pub(crate) mod ast;
 mod diagnostic;
+mod digest;
 mod examples;
 pub(crate) mod json;
 pub(crate) mod limits;
@@ -10,6 +11,7 @@ mod source;
 mod suggest;
 mod token;
 mod unexpected;
+mod words;
 
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all, reason = "generated")]
@@ -18,9 +20,11 @@ lalrpop_util::lalrpop_mod!(
 );
 
 pub use diagnostic::{Diagnostic, LoadError};
-pub(crate) use diagnostic::{Problem, Problems, Reported, either};
+pub(crate) use diagnostic::{Problem, Problems, Reported};
+pub(crate) use digest::Digest;
 pub(crate) use parse::{Parsed, parse, parse_expression};
 pub(crate) use source::Sources;
 pub use source::{NotText, Position, Span, decode_text};
 pub(crate) use suggest::suggest;
-pub(crate) use token::{Digest, is_name};
+pub(crate) use token::is_name;
+pub(crate) use words::{counted, either};

@@ -8,9 +8,9 @@ use super::ast::{
     Body, Clauses, Expr, ExprKind, ExprRef, Head, HeadRef, Ident, Kind, Path, Statement, StatementKind,
     StatementRef, Tree,
 };
-use super::token::{Digest, Halt, Token, feed};
+use super::token::{Halt, Token, feed};
 use super::unexpected::Explainer;
-use super::{Problem, Problems, Span, grammar, limits};
+use super::{Digest, Problem, Problems, Span, grammar, limits};
 
 /// How often the parser starts again after an error. Most restarts after the first are not reported.
 const RECOVERIES: usize = 10 * limits::ERRORS;

@@ -2,7 +2,7 @@
 
 use logos::{Lexer, Logos};
 
-use super::limits;
+use super::{Digest, limits};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[\s\u{FEFF}]+")]
@@ -129,23 +129,4 @@ pub(super) fn feed(
         depth = (depth + usize::from(token.opens())).saturating_sub(usize::from(token.closes()));
         if depth > limits::BRACKETS { Err(Halt::Brackets(start)) } else { Ok((start, token, end)) }
     })
-}
-
-/// 64-bit FNV-1a, which is the same on every platform and in every release.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Digest(pub u64);
-
-impl Default for Digest {
-    fn default() -> Self {
-        Self(0xcbf2_9ce4_8422_2325)
-    }
-}
-
-impl Digest {
-    /// Adds `bytes` and a separator that UTF-8 never holds.
-    pub fn add(&mut self, bytes: &[u8]) {
-        for &byte in bytes.iter().chain(&[0xff]) {
-            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-        }
-    }
 }

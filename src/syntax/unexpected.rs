@@ -49,13 +49,14 @@ impl<'a> Explainer<'a> {
         let expected: Vec<&str> = expected.iter().map(|quoted| quoted.trim_matches('"')).collect();
         let bad = match found {
             Some((start, Token::Bad, _)) => Some(start as usize),
-            // UTF-16 without its mark falls apart into letters before the first zero is reached.
-            _ => self.text.bytes().take(2).position(|byte| byte == 0),
+            // UTF-16 without its mark, as PowerShell appends it, falls apart into letters with a zero after each.
+            _ => found.map(|(.., end)| end as usize).filter(|&end| self.text[end..].starts_with('\0')),
         };
-        let problem = match bad {
-            Some(start) => self.bad_character(start),
-            None if expected.contains(&"include") => self.not_a_statement(found, &expected),
-            None => self.unfinished(found, &expected),
+        let problem = match (bad, self.keyword_in_capitals(found)) {
+            (Some(start), _) => self.bad_character(start),
+            (None, Some(problem)) => problem,
+            _ if expected.contains(&"include") => self.not_a_statement(found, &expected),
+            _ => self.unfinished(found, &expected),
         };
         // A keyword that was meant as a name starts no statement, though the parser will try it as one.
         if let Some((.., end)) = found.filter(|_| self.end_of_line_before(found).is_none()) {
@@ -112,6 +113,9 @@ impl<'a> Explainer<'a> {
                 ("a name has only letters, digits and `_`", "add a display name in double quotes after it")
             }
             '/' => ("this comment is never closed", "end it with `*/`"),
+            '"' if self.text[at..].lines().next().is_some_and(|line| line.contains('”')) => {
+                ("this text ends with a curly quote", "end it with a straight one: `\"`")
+            }
             '"' => ("this text is not closed on its line", "end it with `\"`"),
             '“' | '”' | '„' | '‘' | '’' => {
                 ("this is a curly quote", "text goes in straight quotes: \"like this\"")
@@ -119,6 +123,7 @@ impl<'a> Explainer<'a> {
             '\'' => ("text does not go in single quotes", "use double quotes: \"like this\""),
             '–' | '—' | '−' => ("this is a typographic dash", "write a plain `-`"),
             '→' | '↔' => ("this is a typographic arrow", "write `->` or `<->`"),
+            '≤' | '≥' | '≠' | '×' => ("this is a typographic sign", "write `<=`, `>=`, `!=` or `*`"),
             '`' => ("backticks go around one word", "for other names, add a display name in double quotes"),
             '#' => ("a tag needs a name after its `#`", "comments start with `//`"),
             '&' => ("`&` is not an operator", "write `and`"),
@@ -133,6 +138,17 @@ impl<'a> Explainer<'a> {
             }
         };
         Problem::new(span, message).hint(hint)
+    }
+
+    /// A word that opens an expression is a name if it has a capital, and so the error comes only at its operand.
+    fn keyword_in_capitals(&self, found: Option<Spanned>) -> Option<Problem> {
+        let starts_operand =
+            |token| matches!(token, Token::Name | Token::Number | Token::True | Token::False);
+        found.filter(|&found| starts_operand(found.1) && !self.is_on_a_new_line(found))?;
+        let word = self.previous.filter(|word| word.1 == Token::Name)?;
+        let keyword =
+            ["if", "match", "not"].into_iter().find(|it| it.eq_ignore_ascii_case(self.spelling(word)))?;
+        Some(Problem::new(self.span(word), "keywords are in lower case").suggest(Some(keyword)))
     }
 
     /// The statement before is whole, and `found` neither goes on with it nor starts another.

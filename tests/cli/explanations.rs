@@ -171,6 +171,20 @@ fn questions_with_no_meaning_are_refused() {
     asker.refuses(json!({"query": "blocked", "target": "Pit", "skip": ["Pit"]}), "skip");
 }
 
+#[test]
+fn a_circle_is_found_past_a_dead_end_and_a_long_chain() {
+    let chain: String =
+        (0..300).map(|n| format!("item I{n}  location L{n} needs Lost or I{}\n", n + 1)).collect();
+    let asker = Asker::new(&format!(
+        "item Lost  item Gone  location Pit needs Gone  location Spare  {chain}
+        item I300  location L300 needs I299  goal I0"
+    ));
+    let mut items: serde_json::Value = (0..=300).map(|n| (format!("L{n}"), format!("I{n}"))).collect();
+    items["Pit"] = json!("Lost");
+    let reply = asker.ask(json!({"query": "blocked", "placement": {"items": items}}));
+    assert_eq!(reply["cycle"], "I299 lies behind I300, which lies behind I299.");
+}
+
 /// Forty levers make far too many states to list.
 #[test]
 fn contested_lists_no_states_where_more_is_never_worse() {

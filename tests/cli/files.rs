@@ -46,8 +46,14 @@ fn a_saved_reply_and_a_bare_placement_serve_as_files() {
     folder.rado("verify cave.rado -p reply.json").exits(0);
     folder.write("bare.json", r#"{"items": {"porch": "lamp"}}"#);
     folder.rado("verify cave.rado -p bare.json").exits(0);
-    folder.write("typo.json", r#"{"itmes": {}}"#);
-    folder.rado("verify cave.rado -p typo.json").exits(2).complains("did you mean `items`?");
+    for (text, words) in [
+        (r#"{"itmes": {}}"#, "did you mean `items`?"),
+        (r#"{"seed": 1, "Placement": {}}"#, "did you mean `placement`?"),
+        (r#"{"possible": false, "seed": 1}"#, "the field `placement` is missing"),
+    ] {
+        folder.write("wrong.json", text);
+        folder.rado("verify cave.rado -p wrong.json").exits(2).complains(words);
+    }
 }
 
 #[test]
@@ -73,6 +79,16 @@ fn a_failure_to_generate_or_to_write_loses_nothing() {
     folder.rado("generate cave.rado --count 2 --out seed.json").exits(2).complains("names a folder");
     assert_eq!([folder.read("seed.json"), folder.read("cave.rado")], ["earlier", CAVE]);
     assert_eq!(files_in(folder.path("")), before);
+}
+
+#[test]
+fn out_replaces_no_file_that_the_logic_includes() {
+    let folder = Folder::new();
+    folder.write("main.rado", r#"include "cave.rado""#);
+    for command in ["generate main.rado", "graph main.rado --confine ."] {
+        folder.rado(&format!("{command} --out cave.rado")).exits(2).complains("would replace the logic");
+    }
+    assert_eq!(folder.read("cave.rado"), CAVE);
 }
 
 #[test]

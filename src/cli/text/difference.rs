@@ -1,5 +1,6 @@
 //! How two logics differ, in words.
 
+use indexmap::IndexMap;
 use rado::Span;
 use rado::diff::{Change, Subject};
 use rado::query::{Compared, Reply, Value};
@@ -43,21 +44,14 @@ pub fn compared(page: &mut Page, reply: &Reply, compared: &Compared) {
 
 /// Changes that come through the same statements share a table.
 fn changes(page: &mut Page, title: &str, world: &World, changes: &[Change]) {
-    let mut groups: Vec<(&[Span], Vec<&Change>)> = Vec::new();
-    for change in changes {
-        match groups.iter_mut().find(|group| group.0 == change.through) {
-            Some(group) => group.1.push(change),
-            None => groups.push((&change.through, vec![change])),
-        }
-    }
-    groups.sort_by_key(|group| !group.0.is_empty());
+    let mut groups = IndexMap::<&[Span], Vec<&Change>>::new();
+    changes.iter().for_each(|change| groups.entry(&change.through).or_default().push(change));
+    groups.sort_by_key(|through, _| !through.is_empty());
     if !groups.is_empty() {
         page.paragraph(format_args!("{title}:"));
     }
     for (through, changes) in groups {
-        for position in through.iter().map(|&span| world.locate(span)) {
-            page.line(format_args!("  {}:{}: {}", position.file, position.line, position.text.trim()));
-        }
+        through.iter().for_each(|&span| page.quote(world, span));
         let rows: Vec<_> =
             changes.iter().map(|change| (name(&change.subject), inventory(world, change))).collect();
         page.rows(&rows, "    ");

@@ -1,6 +1,5 @@
 //! Why not, what blocks and what is needed, in words.
 
-use rado::Span;
 use rado::explain::{Argument, Blockage, Formula, Requirement};
 use rado::query::{Chosen, Reply, WhyNot};
 use rado::world::World;
@@ -39,7 +38,7 @@ pub fn blocked(page: &mut Page, world: &World, proof: &[Blockage]) {
 fn blockages(page: &mut Page, world: &World, proof: &[Blockage]) {
     for blockage in proof.iter().take(MOST_BLOCKAGES) {
         page.paragraph(blockage.message(world));
-        blockage.barriers.iter().take(MOST_BARRIERS).for_each(|&span| quote(page, world, span));
+        blockage.barriers.iter().take(MOST_BARRIERS).for_each(|&span| page.quote(world, span));
         if blockage.barriers.len() > MOST_BARRIERS {
             page.line(format_args!("  and {} more", blockage.barriers.len() - MOST_BARRIERS));
         }
@@ -53,11 +52,6 @@ fn blockages(page: &mut Page, world: &World, proof: &[Blockage]) {
     }
 }
 
-fn quote(page: &mut Page, world: &World, span: Span) {
-    let position = world.locate(span);
-    page.line(format_args!("  {}:{}: {}", position.file, position.line, position.text.trim()));
-}
-
 pub fn formula(page: &mut Page, world: &World, Requirement { formula, enough, always }: &Requirement) {
     if enough.is_some() {
         page.paragraph(
@@ -69,7 +63,7 @@ pub fn formula(page: &mut Page, world: &World, Requirement { formula, enough, al
         Some(Formula::Any(parts)) if parts.is_empty() => page.paragraph("No items from the pool are enough."),
         Some(formula) => {
             page.paragraph(formula.text(world));
-            formula.rules().into_iter().for_each(|span| quote(page, world, span));
+            formula.rules().into_iter().for_each(|span| page.quote(world, span));
         }
         None => {}
     }

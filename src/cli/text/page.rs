@@ -2,8 +2,13 @@
 
 use std::fmt::Display;
 
+use indexmap::IndexMap;
+use rado::Span;
 use rado::world::{Head, SpotId, World};
 use rustc_hash::FxHashMap;
+
+/// One long name should not push a whole table aside.
+const WIDEST_COLUMN: usize = 60;
 
 pub type Row = (String, String);
 
@@ -22,6 +27,12 @@ impl Page {
     pub fn line(&mut self, text: impl Display) {
         self.0.push_str(text.to_string().trim_end());
         self.0.push('\n');
+    }
+
+    /// The source line of a statement, after its file and number.
+    pub fn quote(&mut self, world: &World, span: Span) {
+        let position = world.locate(span);
+        self.line(format_args!("  {}:{}: {}", position.file, position.line, position.text.trim()));
     }
 
     /// Writes nothing if there are no rows.
@@ -50,16 +61,11 @@ impl Page {
     ) {
         let nodes: FxHashMap<_, _> =
             world.nodes().iter().map(|node| (&*node.head.path, &node.head)).collect();
-        let mut positions = FxHashMap::default();
-        let mut places: Vec<(&str, Vec<Row>)> = Vec::new();
+        let mut places = IndexMap::<&str, Vec<Row>>::new();
         for spot in spots {
             let head = &world.spots()[spot].head;
             let place = head.path.rsplit_once('.').map_or("", |(place, _)| place);
-            let position = *positions.entry(place).or_insert_with(|| {
-                places.push((place, Vec::new()));
-                places.len() - 1
-            });
-            places[position].1.push((head.name.to_string(), about(spot)));
+            places.entry(place).or_default().push((head.name.to_string(), about(spot)));
         }
         for (place, rows) in places {
             let title = if place.is_empty() {
@@ -71,9 +77,6 @@ impl Page {
         }
     }
 }
-
-/// One long name should not push a whole table aside.
-const WIDEST_COLUMN: usize = 60;
 
 /// The display name, if the author gave one.
 pub fn display_name(head: &Head) -> Option<&str> {

@@ -3,6 +3,7 @@
 use rado::explain::{Hint, Hints, Leg, Spoiler};
 use rado::query::Reply;
 use rado::world::SpotId;
+use rustc_hash::FxHashSet;
 
 use super::page::{Page, copies, joined};
 use super::placements::{content, steps};
@@ -66,8 +67,8 @@ pub fn hints(page: &mut Page, reply: &Reply, hints: Option<&Hints>) {
         let items = items.iter().map(|&item| world.items()[item].head.shown());
         page.paragraph(format_args!("Some copy is needed of: {}", joined(items, ", ")));
     }
-    let is_outermost = |region: &&String| {
-        region.rsplit_once('.').is_none_or(|(outer, _)| barren.iter().all(|other| other != outer))
-    };
+    let all: FxHashSet<&str> = barren.iter().map(String::as_str).collect();
+    let is_outermost =
+        |region: &&String| region.rsplit_once('.').is_none_or(|(outer, _)| !all.contains(outer));
     page.table("Barren", barren.iter().filter(is_outermost).map(|region| (region.clone(), String::new())));
 }

@@ -8,7 +8,7 @@ use super::outline::Entry;
 use super::{Checked, Checker};
 use crate::logic::Domain;
 use crate::logic::faults::declared_twice;
-use crate::logic::program::{Branch, DeclId, Detail, SCOPES, Scope, ScopeId, Site, Symbol, SymbolId};
+use crate::logic::program::{Branch, DeclId, Detail, SCOPES, Scope, ScopeId, Symbol, SymbolId};
 use crate::syntax::ast::{self, Body, HeadRef, Ident, Kind, StatementKind};
 use crate::syntax::{Problem, Span, limits};
 
@@ -248,12 +248,5 @@ impl<'a> Checker<'a> {
     /// Whether no settings take both branches.
     pub(super) fn exclusive(&self, a: Option<Branch>, b: Option<Branch>) -> bool {
         self.branches(a).any(|a| self.branches(b).any(|b| a.fork == b.fork && a.index != b.index))
-    }
-
-    /// Whether what is written there exists under all settings.
-    pub(super) fn is_unconditional(&self, site: Site) -> bool {
-        let always = |&decl: &DeclId| self.program.decls[decl].site.branch.is_none();
-        let mut around = self.program.outwards(site.scope).filter(|&scope| scope != ScopeId::TOP);
-        site.branch.is_none() && around.all(|scope| self.program.scopes[scope].decls.iter().any(always))
     }
 }

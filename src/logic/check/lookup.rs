@@ -170,18 +170,13 @@ impl Checker<'_> {
             let (spelling, found) =
                 (self.tree.spell(path), self.program.decls[self.candidates(symbol)[0]].kind);
             let problem = wrong_kind(&spelling, self.tree.span(path), found.noun(), kinds);
-            return match found {
-                Kind::Node if kinds.contains(&Kind::Rule) => {
-                    problem.suggest(Some(format!("visited({spelling})")))
-                }
-                Kind::Location if kinds.contains(&Kind::Rule) => {
-                    problem.suggest(Some(format!("collected({spelling})")))
-                }
-                Kind::Lock if kinds.contains(&Kind::Rule) => {
-                    problem.suggest(Some(format!("opened({spelling})")))
-                }
-                _ => problem,
+            let reader = match found {
+                Kind::Node => "visited",
+                Kind::Location => "collected",
+                Kind::Lock => "opened",
+                _ => return problem,
             };
+            return problem.suggest(kinds.contains(&Kind::Rule).then(|| format!("{reader}({spelling})")));
         }
         let fits = |symbol: SymbolId| {
             let mut found =
@@ -220,7 +215,11 @@ impl Checker<'_> {
                 || suggest(wrong, symbols().map(|(&(_, name, _), _)| &*self.tree[name])).and_then(elsewhere),
             );
         match (&*wrong.to_lowercase(), guess) {
-            (truth @ ("true" | "false"), None) => problem.suggest(Some(truth)),
+            (word @ ("true" | "false" | "bool" | "int" | "everything" | "previous" | "not"), None)
+                if word != wrong =>
+            {
+                problem.suggest(Some(word))
+            }
             ("has" | "have", None) => problem.hint("an item's name is the test, as in `Bow` or `Key >= 2`"),
             ("all", None) => problem.suggest(Some("everything")),
             (_, guess) => problem.suggest(guess),

@@ -10,7 +10,7 @@ use crate::logic::faults::declared_twice;
 use crate::logic::program::{DeclId, Detail, Version};
 use crate::logic::term::{Call, Term, TermId, Type};
 use crate::syntax::ast::{self, ExprRef, Kind, Name, StatementKind};
-use crate::syntax::{Problem, Reported, Span, limits};
+use crate::syntax::{Problem, Reported, Span, counted, limits};
 
 /// A version of a rule while it is being checked.
 pub(super) struct Draft<'a> {
@@ -62,7 +62,7 @@ impl<'a> Checker<'a> {
 
     fn add_version(&mut self, rule: usize, source: &'a ast::Rule, parameters: Parameters, span: Span) {
         let site = self.frame.site;
-        let is_final = self.is_unconditional(site);
+        let is_final = self.program.is_unconditional(site);
         self.drafts[rule].push(Draft { source, parameters, is_final, progress: Progress::Waiting });
         self.program.rules[rule].push(Version { site, span, body: Typed::UNKNOWN.term, of: Type::Unknown });
     }
@@ -185,8 +185,7 @@ impl<'a> Checker<'a> {
         } else if given == parameters.len() {
             return Ok(());
         } else if first.kind == Kind::Rule {
-            let plural = if parameters.len() == 1 { "" } else { "s" };
-            format!("`{name}` takes {} argument{plural}, not {given}", parameters.len())
+            format!("`{name}` takes {}, not {given}", counted(parameters.len() as u64, "argument"))
         } else {
             format!("`{name}` is {}, and only a rule takes arguments", first.kind.noun())
         };

@@ -7,7 +7,7 @@ use super::{Compiled, Compiler};
 use crate::logic::cycle;
 use crate::logic::program::{Copies, Effect, ITEMS, Reference, ScopeId, StatementKind};
 use crate::syntax::ast::Kind;
-use crate::syntax::{Problem, Span, limits};
+use crate::syntax::{Problem, Span, counted, limits};
 use crate::world::{ExprId, Item, ItemId, ItemKind, SpotId};
 
 impl Compiler<'_> {
@@ -181,9 +181,8 @@ impl Compiler<'_> {
         let (Some(first), Some(pool)) = (sizes.clone().position(|size| size > open), sizes.last()) else {
             return;
         };
-        let plural = |count| if count == 1 { "" } else { "s" };
         let message =
-            format!("the pool has {pool} item{} for {open} open location{}", plural(pool), plural(open));
+            format!("the pool has {} for {}", counted(pool, "item"), counted(open, "open location"));
         let hint = "every copy needs a location; add locations, lower a count, or use `filler` for junk";
         self.problems.report(Problem::new(copies[first].1, message).hint(hint));
     }

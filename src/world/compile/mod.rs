@@ -198,7 +198,9 @@ impl<'a> Compiler<'a> {
     fn charge(&mut self, amount: usize, span: Span) -> Compiled<()> {
         self.work += amount;
         if self.work > limits::WORK {
-            self.exhaust(span, || format!("the logic expands to more than {} terms", limits::WORK));
+            self.exhaust(span, || {
+                format!("the logic's rules and selectors expand to more than {} terms", limits::WORK)
+            });
         }
         self.exhausted.map_or(Ok(()), Err)
     }

@@ -41,6 +41,7 @@ impl Compiler<'_> {
             Sort::Locations => self.world.spots.len(),
             Sort::Nodes => self.world.nodes.len(),
         };
+        // A set takes a word for every 64 entries, however few it holds, and so do the tables made from it.
         self.charge(len / 64, span)?;
         let mut bits = FixedBitSet::with_capacity(len);
         bits.extend(decls.iter().filter_map(|&decl| match sort {

@@ -1,3 +1,5 @@
+//! What expressions are lowered to.
+
 use super::{show, world};
 
 const PRELUDE: &str = "

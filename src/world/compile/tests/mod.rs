@@ -5,7 +5,7 @@ mod random_expressions;
 mod structure;
 
 use crate::Logic;
-use crate::world::{Effect, Expr, ExprId, Leaf, Operator, Purse, Step, StepKind, World};
+use crate::world::{Effect, Expr, ExprId, Leaf, Operator, Step, StepKind, World};
 
 fn world(text: &str) -> World {
     let logic = Logic::from_text("test.rado", text).unwrap();
@@ -31,13 +31,7 @@ fn show(world: &World, id: ExprId) -> String {
             show(world, count)[1..].to_owned()
         }
         Expr::Binary(operator, [a, b]) => format!("{operator:?}({}, {})", show(world, a), show(world, b)),
-        Expr::Spend(purse, amount) => {
-            let head = match purse {
-                Purse::Consumable(item) => &world.items[item].head,
-                Purse::Resource(resource) => &world.resources[resource].head,
-            };
-            format!("spend({}, {})", head.path, show(world, amount))
-        }
+        Expr::Spend(purse, amount) => format!("spend({}, {})", world.purse(purse).path, show(world, amount)),
     }
 }
 

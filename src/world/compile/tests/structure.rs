@@ -1,3 +1,5 @@
+//! The steps, constraints and goals that statements become.
+
 use fixedbitset::FixedBitSet;
 
 use super::{show, show_effects, show_step, world};
