@@ -1,7 +1,6 @@
 //! Writing to the terminal and to files.
 
 use std::fmt::Display;
-use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::sync::RwLock;
@@ -57,15 +56,10 @@ impl Saver {
         if path == "-" {
             return Err(about(path, "to write to standard output, leave out --out"));
         }
-        // Through a symbolic link, it is the target that is replaced.
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        if input::was_read(&target) {
+        if path.canonicalize().is_ok_and(|target| input::was_read(&target)) {
             return Err(about(path, "--out would replace the logic"));
         }
-        if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
-            return Err(about(path, "--out can only replace a regular file"));
-        }
         let _saving = SAVING.read();
-        rado::kit::write_whole(&target, contents).map_err(|error| about(path, error))
+        rado::kit::write_whole(path, contents).map_err(|error| about(path, error))
     }
 }

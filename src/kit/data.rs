@@ -82,15 +82,40 @@ fn deserialize<T: DeserializeOwned>(file: &Path, text: &str) -> Result<T, DataEr
     })
 }
 
-/// Replaces a file in one step, so that a failure leaves it as it was.
-pub fn write_whole(target: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
-    let folder = target.parent().unwrap_or(target);
+/// Replaces a file in one step, so that a failure leaves it as it was. Through a symbolic link, it is the target
+/// that is replaced. A folder, a device or a pipe is refused.
+pub fn write_whole(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
+    let replaced = path.metadata().ok();
+    if replaced.as_ref().is_some_and(|replaced| !replaced.is_file()) {
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, "only a regular file can be replaced"));
+    }
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let folder = target.parent().unwrap_or(&target);
     // Unlike `tempfile_in`, this gives the file the user's usual permissions.
     let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-    if let Ok(replaced) = target.metadata() {
+    if let Some(replaced) = replaced {
         file.as_file().set_permissions(replaced.permissions())?;
     }
     file.as_file_mut().write_all(contents.as_ref())?;
     file.persist(target)?;
     Ok(())
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn only_a_regular_file_is_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let [file, link] = ["file", "link"].map(|name| folder.path().join(name));
+        fs::write(&file, "old").unwrap();
+        std::os::unix::fs::symlink(&file, &link).unwrap();
+        write_whole(&link, "new").unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(fs::read_to_string(&file).unwrap(), "new");
+        assert_eq!(write_whole(folder.path(), "").unwrap_err().kind(), io::ErrorKind::InvalidInput);
+    }
 }

@@ -8,6 +8,7 @@ pub(crate) enum Joint {
     Or,
 }
 
+/// A constant is a group with no parts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Formula<L> {
     Leaf(L),
@@ -48,6 +49,7 @@ impl<L> Formula<L> {
         }
     }
 
+    /// Its value, if it is a constant.
     pub fn truth(&self) -> Option<bool> {
         match self {
             Self::Group { joint, parts, .. } if parts.is_empty() => Some(*joint == Joint::And),
@@ -55,6 +57,7 @@ impl<L> Formula<L> {
         }
     }
 
+    /// Replaces each leaf, and folds again.
     pub fn map<M>(&self, replace: &impl Fn(&L) -> Formula<M>) -> Formula<M> {
         match self {
             Self::Leaf(leaf) => replace(leaf),

@@ -30,10 +30,15 @@ impl Scope {
         (is_name(text) && self.taken.insert(text.to_owned())).then(|| text.to_owned())
     }
 
-    /// `wanted`, or else with the suffix, or else with a number too.
+    /// `wanted`, or else with the suffix, or else with a number too. Text that no number makes an identifier is
+    /// put in [`pascal_case`].
     pub fn claim(&mut self, wanted: &str, suffix: &str) -> String {
+        if let Some(name) = self.claim_exactly(wanted) {
+            return name;
+        }
         let stem = format!("{wanted}{suffix}");
-        if let Some(name) = self.claim_exactly(wanted).or_else(|| self.claim_exactly(&stem)) {
+        let stem = if is_name(&format!("{stem}{}", u32::MAX)) { stem } else { pascal_case(&stem) };
+        if let Some(name) = self.claim_exactly(&stem) {
             return name;
         }
         let (number, name) = (self.numbers.get(&stem).map_or(2, |last| last + 1)..)
@@ -86,5 +91,12 @@ mod tests {
         let mut scope = Scope::without(&["HallRoom3"]);
         let names = [(); 5].map(|()| scope.claim("Hall", "Room"));
         assert_eq!(names, ["Hall", "HallRoom", "HallRoom2", "HallRoom4", "HallRoom5"]);
+    }
+
+    #[test]
+    fn any_text_gets_a_name() {
+        let mut scope = Scope::without(&[]);
+        let names = ["great hall", "great hall", "", "node", "7"].map(|text| scope.claim(text, ""));
+        assert_eq!(names, ["GreatHall", "GreatHall2", "_2", "node2", "_7"]);
     }
 }

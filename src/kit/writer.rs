@@ -21,6 +21,12 @@ pub fn head(name: &str, display: &str) -> String {
     format!("{name} {}", serde_json::Value::from(display))
 }
 
+/// The end of a declaration that needs all these conditions: ` needs A and B`, or nothing if there are none.
+pub fn needs_all(conditions: impl IntoIterator<Item = impl Display>) -> String {
+    let words = std::iter::once("needs").chain(std::iter::repeat("and"));
+    words.zip(conditions).map(|(word, condition)| format!(" {word} {condition}")).collect()
+}
+
 /// The phrases, with `word` before all but the first, so that a line can break before it.
 pub(crate) fn joined(word: &str, phrases: impl IntoIterator<Item = String>) -> impl Iterator<Item = String> {
     let phrases = phrases.into_iter().enumerate();
@@ -40,7 +46,7 @@ impl Writer {
 
     /// Ends a paragraph, unless none has begun.
     pub fn gap(&mut self) {
-        if !(self.text.ends_with("\n\n") || self.text.ends_with("{\n")) {
+        if !(self.text.is_empty() || self.text.ends_with("\n\n") || self.text.ends_with("{\n")) {
             self.text.push('\n');
         }
     }
