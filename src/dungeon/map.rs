@@ -48,8 +48,13 @@ impl WayKind {
         ("riddle", Self::Riddle),
     ];
 
-    pub fn is_two_way(self) -> bool {
+    fn is_two_way(self) -> bool {
         !matches!(self, Self::Drop | Self::Shortcut)
+    }
+
+    /// The arrow of its `link`.
+    pub fn arrow(self) -> &'static str {
+        if self.is_two_way() { "<->" } else { "->" }
     }
 
     pub fn is_minigame(self) -> bool {
@@ -83,8 +88,7 @@ pub struct Survey {
     pub spent: Budget,
 }
 
-/// The members of a set.
-pub fn each(mut keys: Keys) -> impl Iterator<Item = usize> {
+pub fn keys_in(mut keys: Keys) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let key = (keys != 0).then(|| keys.trailing_zeros() as usize)?;
         keys &= keys - 1;
@@ -145,7 +149,7 @@ impl Map {
         needs[self.start().index()] = Some(0);
         while let Some(room) = queue.pop_front() {
             let Some(here) = needs[room.index()] else { continue };
-            for key in each(self.graph[room].keys) {
+            for key in keys_in(self.graph[room].keys) {
                 let toll: Keys = here | 1 << key;
                 if tolls[key].replace(toll) != Some(toll) {
                     queue.extend(doors[key]);
@@ -162,6 +166,7 @@ impl Map {
         needs.into_iter().collect()
     }
 
+    /// There is none if a room is cut off.
     pub fn survey(&self) -> Option<Survey> {
         let needs = self.needs()?;
         let distances = self.distances(|_| true).into_iter().collect::<Option<Vec<_>>>()?;

@@ -5,7 +5,7 @@ use rado::kit::Dice;
 
 use super::formula::Scene;
 use super::grammar::Grammar;
-use super::map::{GOAL, Keys, each};
+use super::map::{GOAL, Keys, keys_in};
 use super::rule::{Rule, Site};
 use super::shape::ShapeWay;
 
@@ -84,7 +84,7 @@ impl Search<'_> {
             let held: Keys = graph[room].keys;
             for &key in &wanted.keys {
                 if keys[key].is_none() {
-                    let free: Vec<_> = each(held).filter(|&key| !keys.contains(&Some(key))).collect();
+                    let free: Vec<_> = keys_in(held).filter(|&key| !keys.contains(&Some(key))).collect();
                     keys[key] = self.dice.pick(&free);
                 }
                 keys[key].filter(|&key| held >> key & 1 == 1)?;

@@ -1,12 +1,11 @@
 //! A finished map with its names, monsters and riddles. Its JSON is this, field for field.
 
-use petgraph::graph::NodeIndex;
 use rado::kit::{Dice, Scope, pascal_case};
 use rado::query::Seed;
 use serde::Serialize;
 
 use super::grammar::{Grammar, Health, Monster, Riddle};
-use super::map::{Map, WayKind, each};
+use super::map::{Map, WayKind, keys_in};
 use super::{Budget, Failure, unmet};
 
 /// The names that the logic and its proof use for themselves.
@@ -145,7 +144,7 @@ impl Plan {
 
         let mut rooms = Vec::new();
         for (room, name) in graph.node_weights().zip(names) {
-            let hooks = each(room.keys).map(|key| (format!("{}Hook", keys[key].id), &*keys[key].id));
+            let hooks = keys_in(room.keys).map(|key| (format!("{}Hook", keys[key].id), &*keys[key].id));
             let shelves = (0..room.potions).map(|_| ("Shelf".to_owned(), "Potion"));
             let finds = hooks.chain(shelves);
             let finds =
@@ -168,7 +167,7 @@ impl Plan {
         rooms.sort_by_key(|&(room, _)| {
             (survey.needs[room].count_ones(), survey.needs[room], survey.distances[room])
         });
-        let [start, goal] = [map.start(), goal].map(|room: NodeIndex| ids[room.index()].clone());
+        let [start, goal] = [map.start(), goal].map(|room| ids[room.index()].clone());
         let rooms = rooms.into_iter().map(|(_, room)| room).collect();
         Ok(Self { seed: seed.clone(), budget, health: grammar.health, start, goal, keys, rooms })
     }

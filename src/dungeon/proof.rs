@@ -6,7 +6,7 @@ use rado::world::{ItemId, SpotId};
 use rado::{Access, AskError, Game, LoadError, Logic, Options, Progress, Target, Unknown, ViolationKind};
 use rustc_hash::FxHashMap;
 
-use super::map::{Keys, WayKind, each};
+use super::map::{Keys, WayKind, keys_in};
 use super::plan::Plan;
 use super::{Failure, unmet};
 
@@ -67,8 +67,7 @@ fn has_critical_path(plan: &Plan, logic: &Logic, options: &Options) -> Result<bo
         format!("item SpareMove\nresource Moves: 0 to {} + SpareMove\n", plan.budget.critical_path);
     for room in &plan.rooms {
         for way in &room.ways {
-            let (from, to) = (&room.name.id, &way.to);
-            let arrow = if way.kind.is_two_way() { "<->" } else { "->" };
+            let (from, arrow, to) = (&room.name.id, way.kind.arrow(), &way.to);
             race += &match way.kind {
                 // It leads only to where the player has been, so no shortest way takes it.
                 WayKind::Shortcut => format!("remove link {from} -> {to}\n"),
@@ -128,7 +127,9 @@ impl Nesting<'_> {
                 return Ok(size as usize);
             }
             sets.extend(
-                each(!taken).take_while(|&key| key < self.keys.len()).map(|key| (size + 1, taken | 1 << key)),
+                keys_in(!taken)
+                    .take_while(|&key| key < self.keys.len())
+                    .map(|key| (size + 1, taken | 1 << key)),
             );
         }
         unmet("a room is out of reach")

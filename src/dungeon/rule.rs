@@ -65,23 +65,7 @@ impl TryFrom<Written> for Rule {
         let when = when.iter().map(condition).collect::<Result<_, _>>()?;
         let to = Shape::parse(&to, &mut names).map_err(|problem| fault("to", problem))?;
         check_rooms(&from, &to, &names).map_err(|problem| fault("to", problem))?;
-        for (key, name) in names.keys.iter().enumerate() {
-            let expected = if key < matched_keys { from.uses(key) } else { [1, 1] };
-            if expected.iter().any(|&uses| uses > 1) {
-                return Err(fault(
-                    "from",
-                    format!("the key `{name}` lies in one room and locks one way, no more"),
-                ));
-            }
-            if to.uses(key) != expected {
-                let problem = if key < matched_keys {
-                    format!("the key `{name}` must be in as many rooms, and on as many ways, as in `from`")
-                } else {
-                    format!("the new key `{name}` must lie in one room and lock one way")
-                };
-                return Err(fault("to", problem));
-            }
-        }
+        check_keys(&from, &to, &names, matched_keys).map_err(|(field, problem)| fault(field, problem))?;
         let (new_keys, new_rooms) = (names.keys.len() - matched_keys, names.rooms.len() - matched.len());
         let weight = weight.map_or(1, usize::from);
         Ok(Self { name, from, to, when, weight, limit, shares, matched_keys, new_keys, new_rooms })
@@ -101,6 +85,25 @@ fn check_rooms(from: &Shape, to: &Shape, names: &Names) -> Result<(), String> {
         }
         if is_new && !to.ways.iter().any(|way| way.ends.contains(&position)) {
             return Err(format!("no way joins the new room `{name}`"));
+        }
+    }
+    Ok(())
+}
+
+/// Each key must still lie in one room and lock one way after the rule. An error has the field at fault.
+fn check_keys(from: &Shape, to: &Shape, names: &Names, matched: usize) -> Result<(), (&'static str, String)> {
+    for (key, name) in names.keys.iter().enumerate() {
+        let (before, after) = (from.uses(key), to.uses(key));
+        if before.iter().any(|&uses| uses > 1) {
+            return Err(("from", format!("the key `{name}` lies in one room and locks one way, no more")));
+        }
+        if key < matched && after != before {
+            let problem =
+                format!("the key `{name}` must be in as many rooms, and on as many ways, as in `from`");
+            return Err(("to", problem));
+        }
+        if key >= matched && after != [1, 1] {
+            return Err(("to", format!("the new key `{name}` must lie in one room and lock one way")));
         }
     }
     Ok(())

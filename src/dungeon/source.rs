@@ -3,7 +3,7 @@
 //! Each room is one node with a `Chest`, so that `reach` shows every room. A minigame is an event, which opens
 //! its way for good and is not asked for on the way back.
 
-use rado::kit::{Writer, head};
+use rado::kit::{Writer, head, needs_all};
 
 use super::map::WayKind;
 use super::plan::{Challenge, Minigame, Name, Plan, PlannedRoom, PlannedWay};
@@ -63,18 +63,14 @@ fn write_room(out: &mut Writer, room: &PlannedRoom, can_rest: bool) {
 }
 
 fn write_way(out: &mut Writer, from: &str, PlannedWay { to, kind, key, minigame }: &PlannedWay) {
-    let needs = |more: Option<&String>| {
-        let all: Vec<&str> = key.iter().chain(more).map(String::as_str).collect();
-        if all.is_empty() { String::new() } else { format!(" needs {}", all.join(" and ")) }
-    };
+    let needs = |more: Option<&String>| needs_all(key.iter().chain(more));
     if let Some(minigame) = minigame {
         write_minigame(out, minigame);
         out.line(format_args!("link -> {to}{}", needs(Some(&minigame.event))));
         out.line(format_args!("link {to} -> {from}{}", needs(None)));
     } else {
         let known = (*kind == WayKind::Shortcut).then(|| format!("visited({to})"));
-        let arrow = if kind.is_two_way() { "<->" } else { "->" };
-        out.line(format_args!("link {arrow} {to}{}", needs(known.as_ref())));
+        out.line(format_args!("link {} {to}{}", kind.arrow(), needs(known.as_ref())));
     }
 }
 

@@ -106,7 +106,7 @@ fn depth_counts_a_key_that_another_could_stand_in_for() {
 #[test]
 fn a_bad_rule_is_located() {
     let shop = Workshop::new();
-    for (rule, words) in [
+    for (mut rule, words) in [
         (json!({"from": "a -pth-> b", "to": "a, b"}), "did you mean \"path\"?"),
         (json!({"from": "a path b", "to": "a, b"}), "\"path\" stands where a way"),
         (json!({"from": "a -path->", "to": "a"}), "leads to no room"),
@@ -128,7 +128,6 @@ fn a_bad_rule_is_located() {
         (json!({"from": "a", "to": format!("a{}", "+potion".repeat(300))}), "over the limit"),
         (json!({"from": "a", "to": "a"}), "still applies after"),
     ] {
-        let mut rule = rule;
         rule["name"] = "mine".into();
         let ran = shop.run("/stages/4/rules", json!([rule]), "--rooms 8").exits(2);
         assert!(ran.err.contains("g.json: ") && ran.err.contains("stages[4].rules[0]"), "{}", ran.err);
