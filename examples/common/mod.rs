@@ -1,19 +1,24 @@
-//! What the example programs share: how they end, how they print, and how they load the logic that they write.
+//! What the example programs share: how they end, print and locate faults, and how they ask about their logic.
 
-use std::hash::{BuildHasher, RandomState};
+mod place;
+
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
+use std::time::Duration;
 
 use rado::kit::DataError;
-use rado::{AskError, Game, LoadError, Logic, Unknown};
+use rado::query::{Request, Seed};
+use rado::{AskError, Budget, Game, LoadError, Logic, Options, Unknown};
+
+pub use self::place::{Checked, Place};
 
 /// Why a program stops early. The exit codes are those of `rado`.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Failure {
     /// What was asked for is proved impossible.
-    #[error("{0}")]
+    #[error("{}", printable_lines(.0))]
     No(String),
-    #[error("error: {0}")]
+    #[error("error: {}", printable_lines(.0))]
     BadInput(String),
     #[error("unknown: {0}")]
     Unknown(#[from] Unknown),
@@ -67,15 +72,25 @@ pub fn print(text: &str) -> Result<(), Failure> {
 }
 
 /// One line of a user's text, without the control characters by which it could drive the terminal.
-#[allow(dead_code, reason = "not every example needs it")]
 pub fn printable(line: &str) -> String {
     line.replace(char::is_control, " ")
+}
+
+/// The same for a text of many lines.
+pub fn printable_lines(text: &str) -> String {
+    Vec::from_iter(text.split('\n').map(printable)).join("\n")
 }
 
 /// A seed for a user who gave none, short enough to type again.
 #[allow(dead_code, reason = "not every example needs it")]
 pub fn fresh_seed() -> u64 {
-    RandomState::new().hash_one(()) % 1_000_000
+    Seed::fresh().number() % 1_000_000
+}
+
+/// Options for a question that begins now, and gives up after so many milliseconds, or else as `rado` does.
+pub fn options(budget_ms: Option<u64>) -> Options {
+    let time = Duration::from_millis(budget_ms.unwrap_or(Request::DEFAULT_BUDGET_MS));
+    Options { budget: Budget::of(time), engine: None }
 }
 
 /// The game that `source` describes, under its default settings. Errors call the source `name`.

@@ -1,15 +1,16 @@
 //! The game's three data files, read and checked.
 
 use std::collections::BTreeSet;
-use std::fmt::Display;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use indexmap::IndexMap;
-use rado::kit::{DataError, no_such, read_json};
+use rado::kit::{no_such, read_json};
 use rado::{Files, Memory};
 use serde::Deserialize;
 
 use crate::clock::Hours;
+use crate::common::{Checked, Place};
 use crate::keypad;
 use crate::line::Step;
 use crate::script::{CONTACT, PHONE, STRANGER, Script};
@@ -24,33 +25,15 @@ pub const BUILT_IN_FILES: [(&str, &str); 3] = [
 const MOST_CONTACTS: usize = 100;
 const MOST_TOLLS: usize = 8;
 
-/// Where something is wrong in a file, and what.
-pub struct Fault {
-    place: String,
-    problem: String,
+fn require_within(place: &Place, value: u32, range: RangeInclusive<u32>) -> Checked<()> {
+    place.require(
+        range.contains(&value),
+        format_args!("{value} is not from {} to {}", range.start(), range.end()),
+    )
 }
 
-impl Fault {
-    pub fn new(place: impl Display, problem: impl Display) -> Self {
-        Self { place: place.to_string(), problem: problem.to_string() }
-    }
-}
-
-pub fn ensure(holds: bool, place: impl Display, problem: impl Display) -> Result<(), Fault> {
-    if holds { Ok(()) } else { Err(Fault::new(place, problem)) }
-}
-
-fn ensure_within(value: u32, least: u32, most: u32, place: impl Display) -> Result<(), Fault> {
-    ensure((least..=most).contains(&value), place, format_args!("{value} is not from {least} to {most}"))
-}
-
-fn ensure_known<T>(
-    table: &IndexMap<String, T>,
-    noun: &str,
-    key: &str,
-    place: impl Display,
-) -> Result<(), Fault> {
-    if table.contains_key(key) { Ok(()) } else { Err(Fault::new(place, no_such(noun, key, table.keys()))) }
+fn require_known<T>(place: &Place, table: &IndexMap<String, T>, noun: &str, key: &str) -> Checked<()> {
+    if table.contains_key(key) { Ok(()) } else { Err(place.fault(no_such(noun, key, table.keys()))) }
 }
 
 pub struct Content {
@@ -144,20 +127,18 @@ pub struct Contact {
 }
 
 impl Content {
-    pub fn built_in() -> Result<Self, DataError> {
+    pub fn built_in() -> Checked<Self> {
         let files = BUILT_IN_FILES.iter().fold(Memory::new(), |files, (name, text)| files.with(name, text));
         Self::load(&files, Path::new(""))
     }
 
-    pub fn load(files: &dyn Files, folder: &Path) -> Result<Self, DataError> {
+    pub fn load(files: &dyn Files, folder: &Path) -> Checked<Self> {
         let paths = BUILT_IN_FILES.map(|(name, _)| folder.join(name));
         let (tokens, strangers, story): (Tokens, Strangers, Story) =
             (read_json(files, &paths[0])?, read_json(files, &paths[1])?, read_json(files, &paths[2])?);
-        for (path, verdict) in
-            paths.iter().zip([tokens.check(), strangers.check(&tokens), story.check(&tokens)])
-        {
-            verdict.map_err(|fault| DataError::at(path, fault.place, fault.problem))?;
-        }
+        tokens.check(&Place::of(&paths[0]))?;
+        strangers.check(&Place::of(&paths[1]), &tokens)?;
+        story.check(&Place::of(&paths[2]), &tokens)?;
         Ok(Self { tokens, strangers, story })
     }
 
@@ -172,12 +153,13 @@ impl Content {
 }
 
 impl Strangers {
-    fn check(&self, tokens: &Tokens) -> Result<(), Fault> {
-        ensure_within(self.percent_in_service, 1, 100, "percent_in_service")?;
-        ensure(!self.kinds.is_empty(), "kinds", "there must be at least one")?;
+    fn check(&self, file: &Place, tokens: &Tokens) -> Checked<()> {
+        require_within(&file.field("percent_in_service"), self.percent_in_service, 1..=100)?;
+        file.field("kinds").require(!self.kinds.is_empty(), "there must be at least one")?;
         self.kinds.iter().try_for_each(|(key, kind)| {
-            ensure_within(kind.weight, 1, 100, format_args!("kinds.{key}.weight"))?;
-            kind.script.check(&format!("kinds.{key}.script"), &STRANGER, tokens)
+            let place = file.field("kinds").field(key);
+            require_within(&place.field("weight"), kind.weight, 1..=100)?;
+            kind.script.check(&place.field("script"), &STRANGER, tokens)
         })
     }
 }
@@ -197,46 +179,45 @@ impl Story {
         self.contacts.values().filter(|contact| contact.toll).count()
     }
 
-    fn check(&self, tokens: &Tokens) -> Result<(), Fault> {
-        self.phone.check("phone", &PHONE, tokens)?;
-        ensure_known(&self.mods, "mod", &self.curfew.unless, "curfew.unless")?;
-        ensure_known(&self.mods, "mod", &self.unblocks, "unblocks")?;
-        ensure_known(&self.contacts, "contact", &self.goal, "goal")?;
-        ensure(
-            self.contacts.len() <= MOST_CONTACTS,
-            "contacts",
-            format_args!("there are over {MOST_CONTACTS}"),
-        )?;
-        ensure(self.tolls() <= MOST_TOLLS, "contacts", format_args!("over {MOST_TOLLS} take a toll"))?;
-        ensure(!self.logbook.is_empty(), "logbook", "there must be at least one page")?;
-        ensure(!self.code_words.is_empty(), "code_words", "there must be at least one")?;
+    fn check(&self, file: &Place, tokens: &Tokens) -> Checked<()> {
+        self.phone.check(&file.field("phone"), &PHONE, tokens)?;
+        require_known(&file.field("curfew").field("unless"), &self.mods, "mod", &self.curfew.unless)?;
+        require_known(&file.field("unblocks"), &self.mods, "mod", &self.unblocks)?;
+        require_known(&file.field("goal"), &self.contacts, "contact", &self.goal)?;
+        let (contacts, code_words) = (file.field("contacts"), file.field("code_words"));
+        contacts
+            .require(self.contacts.len() <= MOST_CONTACTS, format_args!("there are over {MOST_CONTACTS}"))?;
+        contacts.require(self.tolls() <= MOST_TOLLS, format_args!("over {MOST_TOLLS} take a toll"))?;
+        file.field("logbook").require(!self.logbook.is_empty(), "there must be at least one page")?;
+        code_words.require(!self.code_words.is_empty(), "there must be at least one")?;
         for (index, word) in self.code_words.iter().enumerate() {
             let is_spelt = !word.is_empty() && word.chars().all(|letter| letter.is_ascii_uppercase());
-            ensure(is_spelt, format_args!("code_words[{index}]"), "use only the capitals A to Z")?;
+            code_words.index(index).require(is_spelt, "use only the capitals A to Z")?;
         }
-        self.contacts.iter().try_for_each(|(key, contact)| self.check_contact(key, contact, tokens))?;
-        self.check_keys()?;
-        let places: u32 = self.contacts.values().map(|contact| contact.holds).sum();
+        for (key, contact) in &self.contacts {
+            self.check_contact(&contacts.field(key), contact, tokens)?;
+        }
+        self.check_keys(&file.field("mods"))?;
+        let held: u32 = self.contacts.values().map(|contact| contact.holds).sum();
         let clues = self.contacts.values().map(|contact| u32::from(!contact.listed) + contact.code_parts);
         let secrets = clues.sum::<u32>() as usize + self.mods.len() + self.tolls();
-        let problem = format!(
-            "they hold {places} secrets, but there are {secrets} numbers, code parts, mods and cards"
-        );
-        ensure(secrets <= places as usize, "contacts", problem)
+        let problem =
+            format!("they hold {held} secrets, but there are {secrets} numbers, code parts, mods and cards");
+        contacts.require(secrets <= held as usize, problem)
     }
 
-    fn check_contact(&self, key: &str, contact: &Contact, tokens: &Tokens) -> Result<(), Fault> {
-        let at = |field| format!("contacts.{key}.{field}");
+    fn check_contact(&self, place: &Place, contact: &Contact, tokens: &Tokens) -> Checked<()> {
         let namesakes = self.contacts.values().filter(|other| other.name == contact.name);
-        ensure(namesakes.count() == 1, at("name"), "another contact has this name")?;
-        ensure_within(contact.holds, 0, 9, at("holds"))?;
-        ensure_within(contact.wary, 0, 9, at("wary"))?;
-        ensure_within(contact.code_parts, 0, 9, at("code_parts"))?;
-        contact.mods.iter().try_for_each(|name| ensure_known(&self.mods, "mod", name, at("mods")))?;
-        contact
-            .after
-            .iter()
-            .try_for_each(|name| ensure_known(&self.contacts, "contact", name, at("after")))?;
+        place.field("name").require(namesakes.count() == 1, "another contact has this name")?;
+        require_within(&place.field("holds"), contact.holds, 0..=9)?;
+        require_within(&place.field("wary"), contact.wary, 0..=9)?;
+        require_within(&place.field("code_parts"), contact.code_parts, 0..=9)?;
+        for key in &contact.mods {
+            require_known(&place.field("mods"), &self.mods, "mod", key)?;
+        }
+        for key in &contact.after {
+            require_known(&place.field("after"), &self.contacts, "contact", key)?;
+        }
         // A player can guess a number or a code, and so get ahead of the logic. That must never open a way to
         // spend a card that Rado has not proved safe, so every toll line is open to them from the start.
         let is_open = contact.listed
@@ -247,21 +228,21 @@ impl Story {
             && Hours::ALWAYS.outlast(self.curfew.hours);
         let problem =
             "a toll line must be listed, answer outside the curfew, and have no mods, after or code_parts";
-        ensure(is_open || !contact.toll, at("toll"), problem)?;
-        contact.script.check(&at("script"), &CONTACT, tokens)
+        place.field("toll").require(is_open || !contact.toll, problem)?;
+        contact.script.check(&place.field("script"), &CONTACT, tokens)
     }
 
     /// A dialled line must split into mods' keys and a number in only one way.
-    fn check_keys(&self) -> Result<(), Fault> {
+    fn check_keys(&self, mods: &Place) -> Checked<()> {
         let keyed = || self.mods.iter().filter_map(|(key, device)| Some((key, device.keys.as_ref()?)));
         for (key, keys) in keyed() {
-            let place = format!("mods.{key}.keys");
+            let place = mods.field(key).field("keys");
             let fits =
                 keypad::keys(keys).as_ref() == Some(keys) && !keys.starts_with(|c: char| c.is_ascii_digit());
-            ensure(fits, &place, "use 0 to 9, *, # and A to D, and do not start with a digit")?;
+            place.require(fits, "use 0 to 9, *, # and A to D, and do not start with a digit")?;
             if let Some((other, _)) = keyed().find(|(other, start)| *other != key && keys.starts_with(*start))
             {
-                return Err(Fault::new(place, format_args!("they start with the keys of {other:?}")));
+                return Err(place.fault(format_args!("they start with the keys of {other:?}")));
             }
         }
         Ok(())

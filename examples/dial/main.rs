@@ -1,6 +1,6 @@
 //! Dial Tone: a telephone adventure over all seven-digit numbers, which Rado proves that you can win.
 //!
-//! `cargo run --example dial -- --seed 7`
+//! `cargo run --example dial -- --seed 7`; see `docs/dial.md`.
 
 mod call;
 mod clock;

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use rado::world::{Content, ItemId, Placement, SpotId, StepKind, World};
-use rado::{Access, Game, Generated, Options, Progress, Reason};
+use rado::{Access, Game, Generated, Progress, Reason};
 
 use crate::clock::{HOUR, Time};
-use crate::common::{Failure, load_game};
+use crate::common::{Failure, load_game, options};
 use crate::logic::{Secret, source};
 use crate::town::Town;
 
@@ -39,7 +39,7 @@ impl<'a> Network<'a> {
         let game = load_game("network.rado", &source(&town))?;
         let world = game.world();
         let given = placement_of(world, kept)?;
-        let (placement, play) = match game.generate(town.seed, &given, &Options::default())?.answer {
+        let (placement, play) = match game.generate(town.seed, &given, &options(None))?.answer {
             Generated::Placed { placement, play, .. } => (placement, play),
             Generated::Impossible(reasons) => return Err(impossible(&town, &game, &reasons)?),
         };
@@ -105,7 +105,7 @@ impl<'a> Network<'a> {
             progress.have.extend(event.fixed.map(|item| (item, 1)));
             progress.done.extend(&self.spots[contact]);
         }
-        let access = self.game.reach(&progress, placement, &Options::default())?;
+        let access = self.game.reach(&progress, placement, &options(None))?;
         Ok((0..self.spots.len())
             .filter(|&contact| access[self.spots[contact][0]] == Access::Reachable)
             .collect())
@@ -149,7 +149,7 @@ fn impossible(town: &Town, game: &Game, reasons: &[Reason]) -> Result<Failure, F
     let world = game.world();
     let pool = ItemId::all(world.items().len()).zip(world.items()).map(|(id, item)| (id, item.pool));
     let progress = Progress { have: pool.filter(|&(_, copies)| copies > 0).collect(), ..Progress::default() };
-    let access = game.reach(&progress, &world.blank_placement(), &Options::default())?;
+    let access = game.reach(&progress, &world.blank_placement(), &options(None))?;
     let events = world.spots().iter().zip(access).filter(|(spot, _)| spot.is_event);
     let cut_off =
         town.story().contacts.keys().zip(events).find(|(_, (_, access))| *access != Access::Reachable);

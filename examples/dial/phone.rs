@@ -70,8 +70,8 @@ impl<'a> Phone<'a> {
         }
     }
 
+    /// The reply to a line in lower case.
     pub fn input(&mut self, line: &str) -> Result<String, Failure> {
-        let line = line.to_lowercase();
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             ["help" | "?"] => self.show(HELP),
             ["notes" | "n"] => self.notes(),
@@ -96,15 +96,15 @@ impl<'a> Phone<'a> {
     }
 
     fn press(&mut self, text: &str) {
-        match (keypad::keys(text), self.call.is_some()) {
-            (Some(keys), _) => match self.call.take() {
-                Some(call) => self.answer(call, &keys),
-                None => self.dial(&keys),
-            },
-            (None, true) => {
-                self.show("! The line hears only keys: 0 to 9, *, # and A to D. See `keypad`, or `hangup`.")
-            }
-            (None, false) => self.show("! Type a seven-digit number, or `help`."),
+        let Some(keys) = keypad::keys(text) else {
+            return self.show(match self.call {
+                Some(_) => "! The line hears only keys: 0 to 9, *, # and A to D. See `keypad`, or `hangup`.",
+                None => "! Type a seven-digit number, or `help`.",
+            });
+        };
+        match self.call.take() {
+            Some(call) => self.answer(call, &keys),
+            None => self.dial(&keys),
         }
     }
 

@@ -8,7 +8,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use rado::kit::no_such;
 use serde::Deserialize;
 
-use crate::content::{Fault, ensure};
+use crate::common::{Checked, Place};
 use crate::line::{Flow, Line};
 use crate::tokens::{BUILT_IN, Tokens, built_in};
 
@@ -55,31 +55,31 @@ impl Script {
         self.0.values().flatten()
     }
 
-    pub fn check(&self, place: &str, roles: &Roles, tokens: &Tokens) -> Result<(), Fault> {
+    pub fn check(&self, place: &Place, roles: &Roles, tokens: &Tokens) -> Checked<()> {
         let mut known: BTreeSet<_> = tokens.names().chain(BUILT_IN.map(|(name, _)| name)).collect();
         known.extend(self.lines().flat_map(Line::writes));
         for (part, lines) in &self.0 {
-            ensure(!lines.is_empty(), format_args!("{place}.{part}"), "a part needs at least one line")?;
+            let (place, is_fixed) = (place.field(part), roles.fixed.contains(&part.as_str()));
+            place.require(!lines.is_empty(), "a part needs at least one line")?;
             for (index, line) in lines.iter().enumerate() {
-                self.check_line(line, &known, roles.fixed.contains(&part.as_str()))
-                    .map_err(|problem| Fault::new(format_args!("{place}.{part}[{index}]"), problem))?;
+                place.index(index).locate(self.check_line(line, &known, is_fixed))?;
             }
         }
         let mut played: BTreeSet<_> = self.lines().flat_map(Line::targets).collect();
         played.extend(roles.free.iter().chain(roles.fixed));
         if let Some(part) = self.0.keys().find(|part| !played.contains(part.as_str())) {
             let problem = format!("nothing leads here, and {}", no_such("standard part", part, played));
-            return Err(Fault::new(format_args!("{place}.{part}"), problem));
+            return Err(place.field(part).fault(problem));
         }
         for part in roles.required {
-            ensure(self.0.contains_key(*part), place, format_args!("the part {part:?} is missing"))?;
+            place.require(self.0.contains_key(*part), format_args!("the part {part:?} is missing"))?;
         }
-        self.endless_part().map_or(Ok(()), |part| {
-            Err(Fault::new(
-                format_args!("{place}.{part}"),
-                "{goto} leads back here with no {menu} or {ask} between",
-            ))
-        })
+        match self.endless_part() {
+            Some(part) => {
+                Err(place.field(part).fault("{goto} leads back here with no {menu} or {ask} between"))
+            }
+            None => Ok(()),
+        }
     }
 
     fn check_line(&self, line: &Line, known: &BTreeSet<&str>, is_fixed: bool) -> Result<(), String> {
@@ -90,7 +90,8 @@ impl Script {
             return Err(format!("only the game can change <{token}>"));
         }
         if is_fixed && line.flow.is_some() {
-            return Err("the game decides what follows this part, so it cannot have {goto}, {menu}, {ask} or {hangup}".into());
+            let problem = "the game decides what follows this part, so it cannot have {goto}, {menu}, {ask} or {hangup}";
+            return Err(problem.into());
         }
         let missing = line.targets().into_iter().find(|part| !self.0.contains_key(*part));
         missing.map_or(Ok(()), |part| Err(no_such("part", part, self.0.keys())))

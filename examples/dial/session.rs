@@ -3,6 +3,7 @@
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
+use clap::builder::styling::{AnsiColor, Style};
 use rado::kit::DataError;
 
 use crate::common::{Failure, printable};
@@ -83,11 +84,14 @@ impl Session<'_> {
 
 /// Dims noises, and colours finds and advice.
 pub fn styled(text: &str) -> String {
-    let style = |line: String| match line.chars().next() {
-        Some('[') => format!("\x1b[2m{line}\x1b[0m\n"),
-        Some('+') => format!("\x1b[32m{line}\x1b[0m\n"),
-        Some('!') => format!("\x1b[33m{line}\x1b[0m\n"),
-        _ => format!("{line}\n"),
+    let paint = |line: String| {
+        let style = match line.chars().next() {
+            Some('[') => Style::new().dimmed(),
+            Some('+') => AnsiColor::Green.on_default(),
+            Some('!') => AnsiColor::Yellow.on_default(),
+            _ => Style::new(),
+        };
+        format!("{style}{line}{style:#}\n")
     };
-    text.lines().map(str::trim_end).map(printable).map(style).collect()
+    text.lines().map(str::trim_end).map(printable).map(paint).collect()
 }

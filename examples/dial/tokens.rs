@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rado::kit::no_such;
 use serde::Deserialize;
 
-use crate::content::{Fault, ensure};
+use crate::common::{Checked, Place};
 use crate::line::{Text, token_name};
 
 /// The most tokens that one may stand for, with all that they use in turn.
@@ -83,21 +83,21 @@ impl Tokens {
 
     /// A value may use only the tokens before it. That rules out cycles, and keeps what is drawn for a town or a
     /// number from changing with the call.
-    pub fn check(&self) -> Result<(), Fault> {
+    pub fn check(&self, file: &Place) -> Checked<()> {
         let mut sizes = BTreeMap::new();
         for (section, _, tables) in self.sections() {
             for (name, values) in tables {
-                let place = format!("{section}.{name}");
-                token_name(name).map_err(|problem| Fault::new(&place, problem))?;
-                ensure(built_in(name).is_none(), &place, "the game has a token of this name")?;
-                ensure(!sizes.contains_key(name.as_str()), &place, "another section has this token")?;
-                ensure(!values.is_empty(), &place, "a token needs at least one value")?;
+                let place = file.field(section).field(name);
+                place.locate(token_name(name))?;
+                place.require(built_in(name).is_none(), "the game has a token of this name")?;
+                place.require(!sizes.contains_key(name.as_str()), "another section has this token")?;
+                place.require(!values.is_empty(), "a token needs at least one value")?;
                 let mut largest = 0;
                 for (index, value) in values.iter().enumerate() {
-                    let place = format!("{place}[{index}]");
-                    let size = |used| sizes.get(used).ok_or_else(|| Fault::new(&place, self.unusable(used)));
-                    largest = largest.max(1 + value.tokens().map(size).sum::<Result<usize, _>>()?);
-                    ensure(largest <= LARGEST, &place, format_args!("it stands for over {LARGEST} tokens"))?;
+                    let place = place.index(index);
+                    let size = |used| sizes.get(used).ok_or_else(|| place.fault(self.unusable(used)));
+                    largest = largest.max(1 + value.tokens().map(size).sum::<Checked<usize>>()?);
+                    place.require(largest <= LARGEST, format_args!("it stands for over {LARGEST} tokens"))?;
                 }
                 sizes.insert(name.as_str(), largest);
             }

@@ -86,11 +86,11 @@ fn label(level: &Level, room: &Room, stamps: &mut Grid<Stamp>) {
     let mut letters: Vec<char> = printable(&room.name).chars().collect();
     let needed = letters.len().div_ceil(2);
     let stretches = |row, entity| {
-        let points: Vec<Point> = room.place.columns().map(|column| Point { row, column }).collect();
+        let points: Vec<Point> = room.bounds.columns().map(|column| Point { row, column }).collect();
         let is_free = |point: Point| level.has(point, |cell| cell.entity == entity) && stamps[point] != ROUTE;
         points.split(|&point| !is_free(point)).map(<[Point]>::to_vec).collect::<Vec<_>>()
     };
-    let (top, bottom) = (room.place.top_left.row, room.place.offset().row);
+    let (top, bottom) = (room.bounds.top_left.row, room.bounds.offset().row);
     let walls = [top, top.saturating_sub(1)].map(|row| stretches(row, Some(level.plan.wall))).concat();
     let floors = (top..=bottom).flat_map(|row| stretches(row, None));
     let on_wall = walls.iter().find(|stretch| stretch.len() >= needed).cloned();
@@ -127,12 +127,12 @@ fn key(level: &Level) -> String {
 
 fn rooms(level: &Level) -> String {
     let rows = level.rooms().map(|(room, fit)| {
-        let place = room.place;
+        let bounds = room.bounds;
         [
             room.name.clone(),
             room.room_type.clone(),
-            place.offset().to_string(),
-            place.size.to_string(),
+            bounds.offset().to_string(),
+            bounds.size.to_string(),
             fit.to_string(),
         ]
     });

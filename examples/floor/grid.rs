@@ -5,6 +5,9 @@ use std::ops::{Index, IndexMut, Range};
 
 use serde::Serialize;
 
+/// The most cells in one grid.
+const MOST_CELLS: usize = 4_000_000;
+
 /// A cell's position, written `[row, column]` like a room's offset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(into = "[usize; 2]")]
@@ -133,9 +136,6 @@ impl<T: Copy> Grid<T> {
         })
     }
 }
-
-/// The most cells in one grid.
-const MOST_CELLS: usize = 4_000_000;
 
 impl Grid<char> {
     /// One character for each cell. Short rows end in spaces.

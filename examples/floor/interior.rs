@@ -2,12 +2,11 @@
 
 use std::fmt::{self, Display};
 
-use rado::kit::DataError;
 use serde::Deserialize;
 
+use crate::common::{Checked, Place};
 use crate::grid::{Grid, Point, Size};
 use crate::objects::{Cell, Names, Objects};
-use crate::source::Field;
 
 /// The room type whose interior is generated.
 pub const HALLWAY: &str = "hallway";
@@ -24,14 +23,14 @@ pub struct InteriorFile {
 }
 
 impl InteriorFile {
-    pub fn cells(&self, objects: &Objects, field: &Field) -> Result<Grid<Cell>, DataError> {
-        let legend = objects.legend(&self.tile_map, &self.entity_map, |map| field.child(map))?;
-        let entities = even_grid(&self.entity_grid, &field.child("entityGrid"))?;
-        let (size, field) = (entities.size(), field.child("tileGrid"));
-        let tiles = self.tile_grid.as_ref().map(|rows| even_grid(rows, &field)).transpose()?;
+    pub fn cells(&self, objects: &Objects, place: &Place) -> Checked<Grid<Cell>> {
+        let legend = objects.legend(&self.tile_map, &self.entity_map, place)?;
+        let entities = even_grid(&self.entity_grid, &place.field("entityGrid"))?;
+        let (size, place) = (entities.size(), place.field("tileGrid"));
+        let tiles = self.tile_grid.as_ref().map(|rows| even_grid(rows, &place)).transpose()?;
         match tiles {
             Some(tiles) if tiles.size() != size => {
-                Err(field.error(format_args!("it is {}, but entityGrid is {size}", tiles.size())))
+                Err(place.fault(format_args!("it is {}, but entityGrid is {size}", tiles.size())))
             }
             Some(tiles) => Ok(Grid::from_fn(size, |point| legend.cell(tiles[point], entities[point]))),
             None => Ok(Grid::from_fn(size, |point| Cell { tile: None, ..legend.cell(' ', entities[point]) })),
@@ -40,16 +39,13 @@ impl InteriorFile {
 }
 
 /// An interior's size decides which rooms it fits, so a row of another length is a slip.
-fn even_grid(rows: &[String], field: &Field) -> Result<Grid<char>, DataError> {
+fn even_grid(rows: &[String], place: &Place) -> Checked<Grid<char>> {
     let length = |row: usize| rows[row].chars().count();
     if let Some(row) = (1..rows.len()).find(|&row| length(row) != length(0)) {
-        return Err(field.error(format_args!(
-            "row {row} is {} long, but row 0 is {}",
-            length(row),
-            length(0)
-        )));
+        let (own, first) = (length(row), length(0));
+        return Err(place.fault(format_args!("row {row} is {own} long, but row 0 is {first}")));
     }
-    Grid::of_rows(rows).map_err(|problem| field.error(problem))
+    place.locate(Grid::of_rows(rows))
 }
 
 /// An interior, turned as it would stand in a room.

@@ -59,7 +59,7 @@ impl<'a> Level<'a> {
     /// The cells without an entity, in rooms of the types that allow spawning.
     fn spawn_points(&self) -> impl Iterator<Item = Point> {
         self.plan.rooms.iter().flat_map(move |room| {
-            room.place.points().filter(move |&point| self.has(point, |cell| room.is_spawn_point(cell)))
+            room.bounds.points().filter(move |&point| self.has(point, |cell| room.is_spawn_point(cell)))
         })
     }
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
-use rado::kit::DataError;
 use serde::Deserialize;
 
+use crate::common::{Checked, Place};
 use crate::grid::{Grid, Size};
 use crate::interior::{Fit, HALLWAY, InteriorFile};
 use crate::objects::{Cell, Entity, Objects, Tile};
@@ -29,7 +29,7 @@ pub struct Library {
 
 impl Library {
     /// The built-in objects and then each file, which replaces what has the same name.
-    pub fn load(sources: &[Source]) -> Result<Self, DataError> {
+    pub fn load(sources: &[Source]) -> Checked<Self> {
         let mut library = Self::default();
         std::iter::once(&Source::open("objects")?)
             .chain(sources)
@@ -37,22 +37,19 @@ impl Library {
         Ok(library)
     }
 
-    fn add(&mut self, source: &Source) -> Result<(), DataError> {
+    fn add(&mut self, source: &Source) -> Checked<()> {
         let file: LibraryFile = source.parse()?;
         self.objects.room_types.extend(file.room_types);
         self.objects.tiles.extend(file.tiles);
         self.objects.entities.extend(file.entities);
         for (room_type, interiors) in file.interiors {
-            let field = source.field("interiors").child(&room_type);
-            self.objects.check_room_type(&room_type, &field)?;
-            if room_type == HALLWAY {
-                return Err(
-                    field.error("hallways are generated; to furnish one, give that room an `interior`")
-                );
-            }
+            let place = Place::of(&source.file).field("interiors").field(&room_type);
+            self.objects.check_room_type(&room_type, &place)?;
+            let problem = "hallways are generated; to furnish one, give that room an `interior`";
+            place.require(room_type != HALLWAY, problem)?;
             let known = self.interiors.entry(room_type).or_default();
             for (name, interior) in interiors {
-                let cells = interior.cells(&self.objects, &field.child(&name))?;
+                let cells = interior.cells(&self.objects, &place.field(&name))?;
                 known.insert(name, cells);
             }
         }

@@ -7,13 +7,17 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use rado::kit::{Writer, head};
+use rado::kit::{Writer, head, needs_all};
 use rado::world::RandomId;
 use rado::{Game, Generated, Options, Reason};
 
 use crate::common::{Failure, load_game};
 use crate::passages::{End, Part, Passages, leads_on};
 use crate::plan::Plan;
+
+/// A room's randoms are named by one of these and its position.
+const INTERIOR: &str = "interior";
+const CLEARED: &str = "cleared";
 
 /// The logic that chooses interiors.
 pub fn source(plan: &Plan, passages: &Passages) -> String {
@@ -65,10 +69,7 @@ pub fn blockers(plan: &Plan, passages: &Passages, options: &Options) -> Result<V
     Ok(blamed.map(|(_, room)| room).collect())
 }
 
-/// A room's randoms are named by one of these and its position.
-const INTERIOR: &str = "interior";
-const CLEARED: &str = "cleared";
-
+/// The randoms whose names have this prefix, each with its room.
 fn randoms<'a>(game: &'a Game, prefix: &'a str) -> impl Iterator<Item = (RandomId, usize)> + 'a {
     let randoms = game.world().randoms();
     RandomId::all(randoms.len()).filter_map(move |random| {
@@ -98,7 +99,7 @@ impl<'a> Draft<'a> {
 
     fn add_furnished(&mut self, index: usize) {
         let room = &self.plan.rooms[index];
-        self.writer.section(&format!("{}: {}, {}", room.name, room.room_type, room.place.size));
+        self.writer.section(&format!("{}: {}, {}", room.name, room.room_type, room.bounds.size));
         if room.fits.len() > 1 {
             let fresh = format!("Fits{}", self.enums.len());
             let name = self.enums.entry(Rc::as_ptr(&room.fits).cast()).or_insert_with(|| {
@@ -126,8 +127,7 @@ impl<'a> Draft<'a> {
             return;
         }
         let links: Vec<_> = part.iter().map(|&end| format!("link <-> {}", self.node(end))).collect();
-        let needs = needs.map(|needs| format!(" needs {needs}")).unwrap_or_default();
-        self.writer.block(format_args!("node Part{}{needs}", self.parts), |writer| {
+        self.writer.block(format_args!("node Part{}{}", self.parts, needs_all(needs)), |writer| {
             links.iter().for_each(|link| writer.line(link));
         });
         self.parts += 1;

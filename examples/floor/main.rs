@@ -20,10 +20,8 @@ mod why_not;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 
 use clap::Parser;
-use rado::{Budget, Options};
 
 use self::common::Failure;
 use self::level::Level;
@@ -51,9 +49,9 @@ struct Arguments {
     /// Print the Rado logic that chooses the interiors, and stop
     #[arg(long, conflicts_with_all = ["json", "seed"])]
     logic: bool,
-    /// Give up after this long
-    #[arg(long, value_name = "MS", default_value_t = 60_000)]
-    budget_ms: u64,
+    /// Give up after this long [default: a minute]
+    #[arg(long, value_name = "MS")]
+    budget_ms: Option<u64>,
 }
 
 fn main() -> ExitCode {
@@ -68,7 +66,6 @@ fn run(arguments: &Arguments) -> Result<String, Failure> {
         return Ok(logic::source(&plan, &Passages::of(&plan)));
     }
     let seed = arguments.seed.unwrap_or_else(common::fresh_seed);
-    let options = Options { budget: Budget::of(Duration::from_millis(arguments.budget_ms)), engine: None };
-    let level = Level::generate(&plan, seed, &options)?;
+    let level = Level::generate(&plan, seed, &common::options(arguments.budget_ms))?;
     Ok(if arguments.json { format!("{}\n", level.to_json()) } else { draw::draw(&level) })
 }

@@ -1,10 +1,10 @@
 //! The names that floors and interiors may use: room types, tiles and entities.
 
 use indexmap::{IndexMap, IndexSet};
-use rado::kit::{DataError, no_such};
+use rado::kit::no_such;
 use serde::Deserialize;
 
-use crate::source::Field;
+use crate::common::{Checked, Place};
 
 #[derive(Default)]
 pub struct Objects {
@@ -70,39 +70,31 @@ impl Legend {
 }
 
 impl Objects {
-    pub fn tile(&self, name: &str, field: &Field) -> Result<usize, DataError> {
-        self.tiles.get_index_of(name).ok_or_else(|| field.error(no_such("tile", name, self.tiles.keys())))
+    pub fn tile(&self, name: &str) -> Result<usize, String> {
+        self.tiles.get_index_of(name).ok_or_else(|| no_such("tile", name, self.tiles.keys()))
     }
 
-    pub fn entity(&self, name: &str, field: &Field) -> Result<usize, DataError> {
-        let missing = || field.error(no_such("entity", name, self.entities.keys()));
-        self.entities.get_index_of(name).ok_or_else(missing)
+    pub fn entity(&self, name: &str) -> Result<usize, String> {
+        self.entities.get_index_of(name).ok_or_else(|| no_such("entity", name, self.entities.keys()))
     }
 
-    pub fn check_room_type(&self, name: &str, field: &Field) -> Result<(), DataError> {
+    pub fn check_room_type(&self, name: &str, place: &Place) -> Checked<()> {
         if self.room_types.contains(name) {
             return Ok(());
         }
         let valid = self.room_types.iter().map(String::as_str).collect::<Vec<_>>().join(", ");
-        Err(field.error(format_args!("{} (valid: {valid})", no_such("room type", name, &self.room_types))))
+        Err(place.fault(format_args!("{} (valid: {valid})", no_such("room type", name, &self.room_types))))
     }
 
-    /// `field` locates the two maps by their names.
-    pub fn legend<'a>(
-        &self,
-        tiles: &Names,
-        entities: &Names,
-        field: impl Fn(&str) -> Field<'a>,
-    ) -> Result<Legend, DataError> {
-        let resolve =
-            |map: &str, names: &Names, find: fn(&Self, &str, &Field) -> Result<usize, DataError>| {
-                let entries =
-                    names.iter().map(|(&mark, name)| Ok((mark, find(self, name, &field(map).child(mark))?)));
-                entries.collect::<Result<_, DataError>>()
-            };
+    /// Of the `tileMap` and the `entityMap` that stand at `place`.
+    pub fn legend(&self, tiles: &Names, entities: &Names, place: &Place) -> Checked<Legend> {
+        let resolve = |map: Place, names: &Names, find: fn(&Self, &str) -> Result<usize, String>| {
+            let entry = |mark: char, name| Ok((mark, map.field(&mark.to_string()).locate(find(self, name))?));
+            names.iter().map(|(&mark, name)| entry(mark, name)).collect::<Checked<_>>()
+        };
         Ok(Legend {
-            tiles: resolve("tileMap", tiles, Self::tile)?,
-            entities: resolve("entityMap", entities, Self::entity)?,
+            tiles: resolve(place.field("tileMap"), tiles, Self::tile)?,
+            entities: resolve(place.field("entityMap"), entities, Self::entity)?,
         })
     }
 

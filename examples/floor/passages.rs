@@ -69,11 +69,11 @@ impl Passages {
 
     fn add_room(&mut self, plan: &Plan, index: usize, outdoors: &Grid<Option<End>>) {
         let room = &plan.rooms[index];
-        let is_unblocked = |inside| clearable_room(plan, room.place.in_floor(inside)).is_some();
+        let is_unblocked = |inside| clearable_room(plan, room.bounds.in_floor(inside)).is_some();
 
         let mut exits = BTreeMap::new();
-        let steps_out = Grid::from_fn(room.place.size, |inside| {
-            let point = room.place.in_floor(inside);
+        let steps_out = Grid::from_fn(room.bounds.size, |inside| {
+            let point = room.bounds.in_floor(inside);
             let around = plan.squares.size().neighbours(point).filter(|_| is_unblocked(inside));
             let ends = around.filter_map(|next| {
                 let is_other_room = clearable_room(plan, next).is_some_and(|other| other != index);
@@ -84,7 +84,8 @@ impl Passages {
             ends.collect::<Vec<_>>()
         });
 
-        let cell = |inside, fit| plan.cell(room.place.in_floor(inside), |_| fit).expect("a room has no void");
+        let cell =
+            |inside, fit| plan.cell(room.bounds.in_floor(inside), |_| fit).expect("a room has no void");
         let parts_of = |is_open: &dyn Fn(Point) -> bool, fits: &[usize]| -> BTreeSet<Part> {
             let part = |area: Vec<Point>| {
                 let cells = || area.iter().flat_map(|&inside| fits.iter().map(move |&fit| cell(inside, fit)));
@@ -92,7 +93,7 @@ impl Passages {
                 let goal = cells().any(|cell| plan.is_goal(cell)).then_some(End::Goal);
                 area.iter().flat_map(|&inside| &steps_out[inside]).copied().chain(spawn).chain(goal).collect()
             };
-            room.place.size.areas(is_open).into_iter().map(part).collect()
+            room.bounds.size.areas(is_open).into_iter().map(part).collect()
         };
         let fits: Vec<usize> = (0..room.fits.len()).collect();
         let cleared = parts_of(&is_unblocked, &fits);

@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use rado::kit::DataError;
 use serde::Deserialize;
 
+use crate::common::{Checked, Place};
 use crate::grid::{Grid, Point, Rectangle, Size};
 use crate::interior::{Fit, HALLWAY, InteriorFile};
 use crate::library::Library;
 use crate::objects::{Cell, Legend, Names, Objects};
-use crate::source::{Field, Source};
+use crate::source::Source;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -61,16 +61,16 @@ pub struct Plan<'a> {
     pub rooms: Vec<Room>,
     pub squares: Grid<Square>,
     pub spawn_room_types: Vec<String>,
-    pub goal: usize,
+    goal: usize,
     pub wall: usize,
-    pub interior_tile: usize,
-    pub exterior_tile: usize,
+    interior_tile: usize,
+    exterior_tile: usize,
 }
 
 pub struct Room {
     pub name: String,
     pub room_type: String,
-    pub place: Rectangle,
+    pub bounds: Rectangle,
     /// Library rooms of one type and size share theirs. Any other room has just one.
     pub fits: Rc<[Fit]>,
     pub allows_spawn: bool,
@@ -89,11 +89,12 @@ pub enum Square {
 }
 
 impl<'a> Plan<'a> {
-    pub fn load(source: &Source, library: &'a Library) -> Result<Self, DataError> {
-        let (file, objects): (FloorFile, _) = (source.parse()?, &library.objects);
-        let marks =
-            Grid::of_rows(&file.floor_grid).map_err(|problem| source.field("floorGrid").error(problem))?;
-        let legend = objects.legend(&file.tile_map, &file.entity_map, |map| source.field(map))?;
+    pub fn load(source: &Source, library: &'a Library) -> Checked<Self> {
+        let (file, objects, top): (FloorFile, _, _) =
+            (source.parse()?, &library.objects, Place::of(&source.file));
+        let marks = top.field("floorGrid").locate(Grid::of_rows(&file.floor_grid))?;
+        let legend = objects.legend(&file.tile_map, &file.entity_map, &top)?;
+        let wall = file.default_wall.as_deref().unwrap_or("wall");
         let exterior_tile = file.default_exterior_tile.as_ref().unwrap_or(&file.default_interior_tile);
         let mut plan = Self {
             library,
@@ -103,18 +104,19 @@ impl<'a> Plan<'a> {
                 mark => Square::Outside(legend.cell(mark, mark)),
             }),
             spawn_room_types: file.spawn_room_types.unwrap_or_else(|| vec!["living".into()]),
-            goal: objects.entity(&file.goal, &source.field("goal"))?,
-            wall: objects
-                .entity(file.default_wall.as_deref().unwrap_or("wall"), &source.field("defaultWall"))?,
-            interior_tile: objects.tile(&file.default_interior_tile, &source.field("defaultInteriorTile"))?,
-            exterior_tile: objects.tile(exterior_tile, &source.field("defaultExteriorTile"))?,
+            goal: top.field("goal").locate(objects.entity(&file.goal))?,
+            wall: top.field("defaultWall").locate(objects.entity(wall))?,
+            interior_tile: top
+                .field("defaultInteriorTile")
+                .locate(objects.tile(&file.default_interior_tile))?,
+            exterior_tile: top.field("defaultExteriorTile").locate(objects.tile(exterior_tile))?,
         };
-        for room_type in &plan.spawn_room_types {
-            objects.check_room_type(room_type, &source.field("spawnRoomTypes"))?;
+        for (index, room_type) in plan.spawn_room_types.iter().enumerate() {
+            objects.check_room_type(room_type, &top.field("spawnRoomTypes").index(index))?;
         }
-        let (rooms, mut shared) = (source.field("roomMap"), HashMap::new());
+        let (rooms, mut shared) = (top.field("roomMap"), HashMap::new());
         for (name, room) in &file.room_map {
-            let room = plan.room(name, room, &mut shared, &rooms.child(name))?;
+            let room = plan.room(name, room, &mut shared, &rooms.field(name))?;
             plan.add(room, &marks, &legend, &rooms)?;
         }
         plan.check_marks(&marks, &rooms)?;
@@ -126,53 +128,45 @@ impl<'a> Plan<'a> {
         name: &str,
         file: &RoomFile,
         shared: &mut HashMap<(String, Size), Rc<[Fit]>>,
-        field: &Field,
-    ) -> Result<Room, DataError> {
+        place: &Place,
+    ) -> Checked<Room> {
         let room_type = file.r#type.clone();
-        self.objects().check_room_type(&room_type, &field.child("type"))?;
-        let place = file.place(self.squares.size(), field)?;
+        self.objects().check_room_type(&room_type, &place.field("type"))?;
+        let bounds = file.bounds(self.squares.size(), place)?;
         let fits = match &file.interior {
             Some(interior) => {
-                let field = field.child("interior");
-                let cells = interior.cells(self.objects(), &field)?;
-                if cells.size() != place.size {
-                    let (own, room) = (cells.size(), place.size);
-                    return Err(
-                        field.error(format_args!("it is {own}, but the room's dimensions are {room}"))
-                    );
-                }
+                let place = place.field("interior");
+                let cells = interior.cells(self.objects(), &place)?;
+                let (own, room) = (cells.size(), bounds.size);
+                place.require(
+                    own == room,
+                    format_args!("it is {own}, but the room's dimensions are {room}"),
+                )?;
                 Rc::from([Fit::fixed(cells)])
             }
-            None if room_type == HALLWAY => Rc::from([Fit::hallway(place.size, self.wall)]),
+            None if room_type == HALLWAY => Rc::from([Fit::hallway(bounds.size, self.wall)]),
             None => Rc::clone(
-                (shared.entry((room_type.clone(), place.size)))
-                    .or_insert_with(|| self.library.fits(&room_type, place.size).into()),
+                (shared.entry((room_type.clone(), bounds.size)))
+                    .or_insert_with(|| self.library.fits(&room_type, bounds.size).into()),
             ),
         };
         let allows_spawn = self.spawn_room_types.contains(&room_type);
-        Ok(Room { name: name.to_owned(), room_type, place, fits, allows_spawn })
+        Ok(Room { name: name.to_owned(), room_type, bounds, fits, allows_spawn })
     }
 
     /// Gives the room its squares. Any character there but its own mark overrides the interior.
-    fn add(
-        &mut self,
-        room: Room,
-        marks: &Grid<char>,
-        legend: &Legend,
-        rooms: &Field,
-    ) -> Result<(), DataError> {
-        let field = rooms.child(&room.name);
+    fn add(&mut self, room: Room, marks: &Grid<char>, legend: &Legend, rooms: &Place) -> Checked<()> {
+        let place = rooms.field(&room.name);
         let own = room.mark();
-        if own.is_whitespace() || legend.cell(own, own) != Cell::default() {
-            return Err(field.error(format_args!(
-                "the name's first character marks the room in floorGrid, so it cannot be blank, or be in the \
-                 floor's tileMap or entityMap"
-            )));
-        }
-        for point in room.place.points() {
+        place.require(
+            !own.is_whitespace() && legend.cell(own, own) == Cell::default(),
+            "the name's first character marks the room in floorGrid, so it cannot be blank, or be in the \
+             floor's tileMap or entityMap",
+        )?;
+        for point in room.bounds.points() {
             if let Square::Inside { room: other, .. } = self.squares[point] {
                 let other = &self.rooms[other];
-                return Err(field.child("offset").error(format_args!(
+                return Err(place.field("offset").fault(format_args!(
                     "the room ({}) overlaps {:?} ({}) at {point}; {CONVENTIONS}",
                     room.extent(),
                     other.name,
@@ -187,7 +181,7 @@ impl<'a> Plan<'a> {
     }
 
     /// A room's mark outside the room shows that its numbers and the drawing disagree.
-    fn check_marks(&self, marks: &Grid<char>, rooms: &Field) -> Result<(), DataError> {
+    fn check_marks(&self, marks: &Grid<char>, rooms: &Place) -> Checked<()> {
         let mut marked: HashMap<char, Vec<&Room>> = HashMap::new();
         self.rooms.iter().for_each(|room| marked.entry(room.mark()).or_default().push(room));
         for point in marks.size().points() {
@@ -196,7 +190,7 @@ impl<'a> Plan<'a> {
             {
                 let room =
                     owners.iter().min_by_key(|room| room.distance(point)).expect("some room has this mark");
-                return Err(rooms.child(&room.name).error(format_args!(
+                return Err(rooms.field(&room.name).fault(format_args!(
                     "its offset and dimensions give {}, but floorGrid also has its mark {:?} at {point}; {CONVENTIONS}",
                     room.extent(),
                     room.mark()
@@ -216,8 +210,8 @@ impl<'a> Plan<'a> {
             Square::Void => None,
             Square::Outside(cell) => Some(Cell { tile: cell.tile.or(Some(self.exterior_tile)), ..cell }),
             Square::Inside { room, overridden } => {
-                let Room { fits, place, .. } = &self.rooms[room];
-                let own = fits[chosen(room)].cells[place.in_room(point)];
+                let Room { fits, bounds, .. } = &self.rooms[room];
+                let own = fits[chosen(room)].cells[bounds.in_room(point)];
                 let cell = overridden.unwrap_or(own);
                 Some(Cell { tile: cell.tile.or(own.tile).or(Some(self.interior_tile)), ..cell })
             }
@@ -251,19 +245,14 @@ const CONVENTIONS: &str =
     "offset is the [row, column] of the bottom-left corner, and dimensions are [width, height]";
 
 impl RoomFile {
-    fn place(&self, floor: Size, field: &Field) -> Result<Rectangle, DataError> {
+    fn bounds(&self, floor: Size, place: &Place) -> Checked<Rectangle> {
         let (Pair(row, column), Pair(width, height)) = (self.offset, self.dimensions);
         let (offset, size) = (Point { row, column }, Size { width, height });
         let (name, problem) = if width == 0 || height == 0 {
             ("dimensions", format!("a room of {size} has no cells"))
         } else if row >= floor.height || column >= floor.width {
-            (
-                "offset",
-                format!(
-                    "{offset} is outside floorGrid, of {} rows and {} columns",
-                    floor.height, floor.width
-                ),
-            )
+            let Size { width: columns, height: rows } = floor;
+            ("offset", format!("{offset} is outside floorGrid, of {rows} rows and {columns} columns"))
         } else if height > row + 1 {
             ("dimensions", format!("{height} rows from the offset {offset} go past the top of floorGrid"))
         } else if width > floor.width - column {
@@ -271,7 +260,7 @@ impl RoomFile {
         } else {
             return Ok(Rectangle { top_left: Point { row: row + 1 - height, column }, size });
         };
-        Err(field.child(name).error(format_args!("{problem}; {CONVENTIONS}")))
+        Err(place.field(name).fault(format_args!("{problem}; {CONVENTIONS}")))
     }
 }
 
@@ -282,14 +271,14 @@ impl Room {
     }
 
     fn distance(&self, point: Point) -> usize {
-        let Rectangle { top_left, size } = self.place;
+        let Rectangle { top_left, size } = self.bounds;
         let gap = |at: usize, first: usize, count: usize| at.abs_diff(at.clamp(first, first + count - 1));
         gap(point.row, top_left.row, size.height) + gap(point.column, top_left.column, size.width)
     }
 
     fn extent(&self) -> String {
-        let (Point { row: top, column: left }, bottom) = (self.place.top_left, self.place.offset().row);
-        format!("rows {top} to {bottom}, columns {left} to {}", self.place.columns().end - 1)
+        let (Point { row: top, column: left }, bottom) = (self.bounds.top_left, self.bounds.offset().row);
+        format!("rows {top} to {bottom}, columns {left} to {}", self.bounds.columns().end - 1)
     }
 
     pub fn is_spawn_point(&self, cell: Cell) -> bool {

@@ -162,7 +162,7 @@ impl Case<'_> {
 }
 
 fn title(room: &Room) -> String {
-    format!("{:?} ({}, {})", room.name, room.room_type, room.place.size)
+    format!("{:?} ({}, {})", room.name, room.room_type, room.bounds.size)
 }
 
 /// `a, b and c`, with `joint` as the last link.

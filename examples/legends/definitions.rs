@@ -203,7 +203,7 @@ pub struct Event {
     pub when: Option<Formula>,
     pub chance: Option<Formula>,
     pub out_of: usize,
-    /// If not, the roll can come before the search for them.
+    /// If it reads none, the roll can come before the search for them.
     pub chance_reads_objects: bool,
     pub while_moving: bool,
     pub objects: IndexMap<String, Object>,

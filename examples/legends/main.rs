@@ -33,6 +33,7 @@ use crate::world::{Grid, World};
 
 /// Makes the history of a world, one step at a time.
 #[derive(Parser)]
+#[command(name = "legends")]
 struct Arguments {
     /// A folder of definition files, in place of the built-in ones
     #[arg(long, global = true, value_name = "FOLDER")]
@@ -126,12 +127,10 @@ impl History {
 }
 
 fn main() -> ExitCode {
-    let mut print =
-        |text: &str| common::print(&Vec::from_iter(text.split('\n').map(common::printable)).join("\n"));
-    common::finish(run(Arguments::parse(), &mut print))
+    common::finish(run(Arguments::parse(), |text| common::print(&common::printable_lines(text))))
 }
 
-fn run(arguments: Arguments, print: &mut dyn FnMut(&str) -> Result<(), Failure>) -> Result<(), Failure> {
+fn run(arguments: Arguments, mut print: impl FnMut(&str) -> Result<(), Failure>) -> Result<(), Failure> {
     let definitions = &match &arguments.definitions {
         Some(folder) => compile::load(folder)?,
         None => compile::compile(&compile::built_in())?,

@@ -4,14 +4,18 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use indexmap::IndexMap;
-use rado::kit::{DataError, no_such, parse_json};
+use rado::kit::{no_such, parse_json};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::common::{Checked, Place};
 use crate::definitions::{Definitions, Kind, LAST_STEP, TraitId, WIDEST};
 use crate::history::{bare_world, make, settle};
 use crate::scene::Moment;
 use crate::world::{Grid, Id, Journey, Square, Thing, Timed, World};
+
+/// The numbers that a file's things can have. The rest are left for those that are still to be spawned.
+const NUMBERS: u32 = u32::MAX / 2;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -114,55 +118,51 @@ fn saved(definitions: &Definitions, thing: &Thing) -> SavedThing {
 }
 
 /// The world in `text`. Names and bases that it leaves out are rolled.
-pub fn read(definitions: &Definitions, file: &Path, text: &str) -> Result<World, DataError> {
-    let saved: SavedWorld = parse_json(file, text)?;
+pub fn read(definitions: &Definitions, file: &Path, text: &str) -> Checked<World> {
+    let (saved, top): (SavedWorld, _) = (parse_json(file, text)?, Place::of(file));
+    let (map, things) = (top.field("map"), top.field("things"));
     let width = saved.map.first().map_or(0, |row| row.chars().count());
     let grid = Grid { width: width as i64, height: saved.map.len() as i64 };
-    if !((1..=WIDEST).contains(&grid.width) && (1..=WIDEST).contains(&grid.height)) {
-        return Err(DataError::at(file, "map", format_args!("a side has from 1 to {WIDEST} squares")));
-    }
-    if i64::from(saved.step) > LAST_STEP {
-        return Err(DataError::at(file, "step", format_args!("a history ends at step {LAST_STEP}")));
-    }
-    let mut world = bare_world(saved.seed, saved.step.into(), grid);
+    let fits = (1..=WIDEST).contains(&grid.width) && (1..=WIDEST).contains(&grid.height);
+    map.require(fits, format_args!("a side has from 1 to {WIDEST} squares"))?;
+    let step = i64::from(saved.step);
+    top.field("step").require(step <= LAST_STEP, format_args!("a history ends at step {LAST_STEP}"))?;
+
+    let mut world = bare_world(saved.seed, step, grid);
     let whole = Thing { definition: definitions.start.world, ..Thing::default() };
     world.whole = make(definitions, &world, whole, &[]);
-    let lands = definitions.vocabulary.of_kind(Kind::Land);
-    for (y, row) in (0..).zip(&saved.map) {
-        let fault = |problem: String| DataError::at(file, format_args!("map[{y}]"), problem);
-        if row.chars().count() != width {
-            return Err(fault(format!(
-                "the first row has {width} squares, and this has {}",
-                row.chars().count()
-            )));
-        }
-        for (x, symbol) in (0..).zip(row.chars()) {
-            let &definition = (lands.iter().find(|&&land| definitions.things[land].symbol == symbol))
-                .ok_or_else(|| fault(format!("no land has the symbol {symbol:?}")))?;
-            let at = Square { x, y };
-            let land = Thing { id: Id::Land(at), definition, at, ..Thing::default() };
-            world.land.push(make(definitions, &world, land, &[]));
-        }
+    for (y, row) in saved.map.iter().enumerate() {
+        map.index(y).locate(add_row(definitions, &mut world, y as i64, row))?;
     }
 
     let numbers = saved.things.iter().filter_map(|thing| Some(thing.number?.saturating_add(1)));
     world.next_number = numbers.fold(saved.next_number.max(1), u32::max);
-    let fault = |index, problem| DataError::at(file, format_args!("things[{index}]"), problem);
-    if world.next_number > u32::MAX / 2 {
-        return Err(DataError::new(
-            file,
-            format_args!("the numbers of things must stay below {}", u32::MAX / 2),
-        ));
-    }
+    things.require(world.next_number <= NUMBERS, format_args!("their numbers must stay below {NUMBERS}"))?;
     let mut ids = Vec::new();
     for (index, thing) in saved.things.into_iter().enumerate() {
-        ids.push(add(definitions, &mut world, thing).map_err(|problem| fault(index, problem))?);
+        ids.push(things.index(index).locate(add(definitions, &mut world, thing))?);
     }
     for (index, id) in ids.into_iter().enumerate() {
-        check_keeper(Moment::of(definitions, &world), id).map_err(|problem| fault(index, problem))?;
+        things.index(index).locate(check_keeper(Moment::of(definitions, &world), id))?;
     }
     settle(definitions, &mut world);
     Ok(world)
+}
+
+fn add_row(definitions: &Definitions, world: &mut World, y: i64, row: &str) -> Result<(), String> {
+    let (width, own) = (world.grid.width, row.chars().count() as i64);
+    if own != width {
+        return Err(format!("the first row has {width} squares, and this has {own}"));
+    }
+    let lands = definitions.vocabulary.of_kind(Kind::Land);
+    for (x, symbol) in (0..).zip(row.chars()) {
+        let &definition = (lands.iter().find(|&&land| definitions.things[land].symbol == symbol))
+            .ok_or_else(|| format!("no land has the symbol {symbol:?}"))?;
+        let at = Square { x, y };
+        let land = Thing { id: Id::Land(at), definition, at, ..Thing::default() };
+        world.land.push(make(definitions, world, land, &[]));
+    }
+    Ok(())
 }
 
 fn add(definitions: &Definitions, world: &mut World, saved: SavedThing) -> Result<Id, String> {

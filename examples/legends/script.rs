@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use indexmap::IndexMap;
-use rado::kit::{DataError, no_such, parse_json};
+use rado::kit::{no_such, parse_json};
 use serde::Deserialize;
 
-use crate::common::Failure;
+use crate::common::{Checked, Failure, Place};
 use crate::definitions::{DefinitionId, Definitions};
 use crate::history;
 use crate::world::{Forced, World};
@@ -26,22 +26,22 @@ struct Order {
 
 #[derive(Default)]
 pub struct Script {
-    file: PathBuf,
-    /// By step, each with its position in the file.
-    orders: BTreeMap<i64, Vec<(usize, Order)>>,
+    /// By step.
+    orders: BTreeMap<i64, Vec<(Place, Order)>>,
 }
 
 impl Script {
-    pub fn read(definitions: &Definitions, file: &Path, text: &str) -> Result<Self, DataError> {
-        let mut script = Self { file: file.to_owned(), ..Self::default() };
+    pub fn read(definitions: &Definitions, file: &Path, text: &str) -> Checked<Self> {
+        let mut script = Self::default();
         for (index, order) in parse_json::<Vec<Order>>(file, text)?.into_iter().enumerate() {
-            let fault = |field, problem| DataError::at(file, format_args!("[{index}].{field}"), problem);
-            let unknown = || fault("event", no_such("event", &order.event, definitions.events.keys()));
+            let place = Place::of(file).index(index);
+            let unknown =
+                || place.field("event").fault(no_such("event", &order.event, definitions.events.keys()));
             let objects = &definitions.events.get(&order.event).ok_or_else(unknown)?.objects;
             if let Some(name) = order.objects.keys().find(|&name| !objects.contains_key(name)) {
-                return Err(fault("objects", no_such("object", name, objects.keys())));
+                return Err(place.field("objects").fault(no_such("object", name, objects.keys())));
             }
-            script.orders.entry(order.step.get().into()).or_default().push((index, order));
+            script.orders.entry(order.step.get().into()).or_default().push((place, order));
         }
         Ok(script)
     }
@@ -55,10 +55,8 @@ impl Script {
         mut watch: impl FnMut(&World) -> Result<(), Failure>,
     ) -> Result<World, Failure> {
         while world.step < last {
-            for (index, order) in self.orders.get(&(world.step + 1)).into_iter().flatten() {
-                let forced = resolve(definitions, &world, order);
-                let fault = |problem| DataError::at(&self.file, format_args!("[{index}]"), problem);
-                world.forced.push(forced.map_err(fault)?);
+            for (place, order) in self.orders.get(&(world.step + 1)).into_iter().flatten() {
+                world.forced.push(place.locate(resolve(definitions, &world, order))?);
             }
             world = history::step(definitions, &world).map_err(Failure::BadInput)?;
             watch(&world)?;

@@ -59,11 +59,20 @@ fn faults_in_the_floor() {
     expect("floor.json", [
         ("/goal", json!("grail"), r#"goal: there is no entity "grail""#),
         ("/defaultInteriorTile", json!("lava"), r#"defaultInteriorTile: there is no tile "lava""#),
-        ("/spawnRoomTypes", json!(["attic"]), r#"spawnRoomTypes: there is no room type "attic""#),
+        ("/spawnRoomTypes", json!(["attic"]), r#"spawnRoomTypes[0]: there is no room type "attic""#),
         ("/tileMap", json!({ "ab": "rug" }), "tileMap"),
         ("/floorGrid", json!([]), "floorGrid: it is 0x0"),
         ("/floorGrid", json!(["#\t#"]), r"floorGrid: [0, 1] is '\t'"),
     ]);
+}
+
+#[test]
+fn a_failure_cannot_drive_the_terminal() {
+    let (mut floor, mut library) = flat();
+    library["roomTypes"] = json!(["\u{1b}[2J"]);
+    floor["roomMap"]["nook"]["type"] = json!("attic");
+    let message = generate(&floor, &library, 0).unwrap_err().to_string();
+    assert!(message.ends_with("study,  [2J)"), "{message:?}");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::events::{Cast, LINKS};
 use super::schema::{self, Source};
 use super::sheet::Sheet;
-use super::{Checked, Place};
+use crate::common::{Checked, Place};
 use crate::definitions::{DefinitionId, Effect, Form, Kind, Role, SUBJECT};
 
 pub(super) fn compile<'a>(

@@ -6,7 +6,8 @@ use rado::kit::{Scope, no_such};
 
 use super::sheet::{Language, Sheet};
 use super::vocabulary::claim;
-use super::{Checked, Place, Written, effects, schema};
+use super::{Compiled, Written, effects, schema};
+use crate::common::{Checked, Place};
 use crate::definitions::{
     DefinitionId, Event, Input, Kind, Object, Outcome, Presence, Role, SUBJECT, Search, Vocabulary,
 };
@@ -67,7 +68,7 @@ pub(super) fn compile(
     bonds: &BTreeSet<&str>,
     place: &Place,
     event: &schema::Event,
-) -> Checked<Event> {
+) -> Compiled<Event> {
     let (mut sheet, mut cast) = (Sheet::new(language), Cast::default());
     sheet.declare_world();
     let subject = matching(language.vocabulary, &place.field("subject"), &event.subject)?;

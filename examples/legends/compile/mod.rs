@@ -9,7 +9,6 @@ mod template;
 mod things;
 mod vocabulary;
 
-use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
@@ -18,7 +17,7 @@ use rado::kit::{DataError, parse_json, read_text};
 use rado::{Disk, LoadError};
 
 use self::sheet::Language;
-use crate::common::Failure;
+use crate::common::{Checked, Failure, Place};
 use crate::definitions::Definitions;
 
 /// The name and text of each file in `definitions/`.
@@ -59,7 +58,7 @@ pub fn compile(files: &[(impl AsRef<Path>, impl AsRef<str>)]) -> Result<Definiti
     })
 }
 
-fn definitions(files: &[(&Path, &str)]) -> Checked<Definitions> {
+fn definitions(files: &[(&Path, &str)]) -> Compiled<Definitions> {
     let (rules, data): (Vec<_>, Vec<_>) = files.iter().partition(|(path, _)| has_extension(path, "rado"));
     let written = Written::read(&data)?;
     let (place, start) =
@@ -94,18 +93,17 @@ struct Written {
 }
 
 impl Written {
-    fn read(files: &[(&Path, &str)]) -> Checked<Self> {
+    fn read(files: &[(&Path, &str)]) -> Compiled<Self> {
         let mut all = Self::default();
         each(files.iter().map(|&(path, text)| {
-            let file: schema::File =
-                parse_json(path, text).map_err(|error| Fault(format!("error: {error}")))?;
-            let place = |section| Place(format!("{}: {section}", path.display()));
+            let file: schema::File = parse_json(path, text)?;
+            let place = |section| Place::of(path).field(section);
             merge(&mut all.aspects, &place("aspects"), file.aspects)?;
             merge(&mut all.words, &place("words"), file.words)?;
             merge(&mut all.things, &place("things"), file.things)?;
             merge(&mut all.events, &place("events"), file.events)?;
             match file.start.and_then(|start| all.start.replace((place("start"), start))) {
-                Some((first, _)) => Err(place("start").defined_twice(&first)),
+                Some((first, _)) => Err(defined_twice(&place("start"), &first).into()),
                 None => Ok(()),
             }
         }))?;
@@ -117,55 +115,27 @@ fn merge<T>(all: &mut Named<T>, section: &Place, more: IndexMap<String, T>) -> C
     for (name, value) in more {
         let place = section.field(&name);
         if let Some((first, _)) = all.insert(name, (place.clone(), value)) {
-            return Err(place.defined_twice(&first));
+            return Err(defined_twice(&place, &first));
         }
     }
     all.sort_keys();
     Ok(())
 }
 
-/// A file, and a path into it such as `events.raid.objects.town.when`.
-#[derive(Clone)]
-struct Place(String);
-
-impl Place {
-    fn field(&self, name: &str) -> Self {
-        let is_plain = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-        Self(if is_plain { format!("{self}.{name}") } else { format!("{self}.{name:?}") })
-    }
-
-    fn index(&self, index: usize) -> Self {
-        Self(format!("{self}[{index}]"))
-    }
-
-    fn fault(&self, problem: impl Display) -> Fault {
-        Fault(format!("error: {self}: {problem}"))
-    }
-
-    fn defined_twice(&self, first: &Self) -> Fault {
-        self.fault(format_args!("it is already defined, in {first}"))
-    }
-
-    /// Fails here with the problem, unless all is well.
-    fn require(&self, is_well: bool, problem: impl Display) -> Checked<()> {
-        if is_well { Ok(()) } else { Err(self.fault(problem)) }
-    }
-
-    fn locate<T>(&self, found: Result<T, String>) -> Checked<T> {
-        found.map_err(|problem| self.fault(problem))
-    }
-}
-
-impl Display for Place {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
-    }
+fn defined_twice(place: &Place, first: &Place) -> DataError {
+    place.fault(format_args!("it is already defined, in {first}"))
 }
 
 /// Errors as they are shown, with a blank line between them.
 struct Fault(String);
 
-type Checked<T> = Result<T, Fault>;
+type Compiled<T> = Result<T, Fault>;
+
+impl From<DataError> for Fault {
+    fn from(error: DataError) -> Self {
+        Self(format!("error: {error}"))
+    }
+}
 
 impl From<LoadError> for Fault {
     fn from(error: LoadError) -> Self {
@@ -174,7 +144,7 @@ impl From<LoadError> for Fault {
 }
 
 /// Like `collect`, but with every error. One that many definitions inherit is told once.
-fn each<T>(results: impl Iterator<Item = Checked<T>>) -> Checked<Vec<T>> {
+fn each<T>(results: impl Iterator<Item = Compiled<T>>) -> Compiled<Vec<T>> {
     let (mut values, mut errors) = (Vec::new(), IndexSet::new());
     for result in results {
         match result {
@@ -185,7 +155,7 @@ fn each<T>(results: impl Iterator<Item = Checked<T>>) -> Checked<Vec<T>> {
     if errors.is_empty() { Ok(values) } else { Err(Fault(Vec::from_iter(errors).join("\n\n"))) }
 }
 
-fn both<A, B>(a: Checked<A>, b: Checked<B>) -> Checked<(A, B)> {
+fn both<A, B>(a: Compiled<A>, b: Compiled<B>) -> Compiled<(A, B)> {
     match (a, b) {
         (Err(Fault(a)), Err(Fault(b))) => Err(Fault(format!("{a}\n\n{b}"))),
         (a, b) => Ok((a?, b?)),

@@ -10,13 +10,14 @@ use rado::world::Range;
 use rado::{Calculator, Expression, Logic, Settings, Wanted};
 
 use super::schema::Source;
-use super::{Checked, Fault, Place};
+use super::{Compiled, Fault};
+use crate::common::Place;
 use crate::definitions::{
     DefinitionId, Formula, Formulas, Input, Kind, LAST_STEP, Part, Role, TraitId, Vocabulary, WIDEST,
 };
 
 /// What every expression and rule can read, each with its greatest value.
-pub const GLOBALS: &[(&str, Input, i64)] = &[
+const GLOBALS: &[(&str, Input, i64)] = &[
     ("step", Input::Step, LAST_STEP),
     ("width", Input::Width, WIDEST),
     ("height", Input::Height, WIDEST),
@@ -28,17 +29,22 @@ pub const GLOBALS: &[(&str, Input, i64)] = &[
     ("d100", Input::Die(100), 100),
 ];
 
-/// What every role has.
-pub const PARTS: &[(&str, Part)] = &[
-    ("x", Part::X),
-    ("y", Part::Y),
-    ("definition", Part::Definition),
+/// What every role has: a position, a definition, and circumstances.
+const POSITION: [(&str, Part); 2] = [("x", Part::X), ("y", Part::Y)];
+const DEFINITION: [(&str, Part); 1] = [("definition", Part::Definition)];
+const CIRCUMSTANCES: [(&str, Part); 5] = [
     ("exists", Part::Exists),
     ("age", Part::Age),
     ("moving", Part::Moving),
     ("kept", Part::Kept),
     ("distance", Part::Distance),
 ];
+
+/// What no field, aspect or attribute can be called.
+pub(super) fn built_in_names() -> Vec<&'static str> {
+    let parts = POSITION.iter().chain(&DEFINITION).chain(&CIRCUMSTANCES).map(|part| part.0);
+    GLOBALS.iter().map(|global| global.0).chain(parts).chain(["land"]).collect()
+}
 
 /// What the expressions of all definitions share: enums, globals and the user's rules.
 pub(super) struct Language<'a> {
@@ -48,7 +54,7 @@ pub(super) struct Language<'a> {
 }
 
 impl<'a> Language<'a> {
-    pub fn new(vocabulary: &'a Vocabulary, rules: &[(&Path, &str)]) -> Checked<Self> {
+    pub fn new(vocabulary: &'a Vocabulary, rules: &[(&Path, &str)]) -> Compiled<Self> {
         let mut source = Writer::default();
         let definitions = Vec::from_iter(vocabulary.shapes.keys().cloned());
         let aspects = vocabulary.traits.iter().filter_map(|(name, values)| Some((&**name, values.as_ref()?)));
@@ -147,15 +153,15 @@ impl<'a> Sheet<'a> {
 
     /// What can be read of a square that has no land yet.
     pub fn declare_position(&mut self, name: &str, role: Role) {
-        self.declare_parts(name, &[&PARTS[..2], &self.fields()].concat(), |part| Input::Of(role, part));
+        self.declare_parts(name, &[&POSITION[..], &self.fields()].concat(), |part| Input::Of(role, part));
     }
 
     /// The rest of what a role has besides its own traits.
     pub fn declare_circumstances(&mut self, name: &str, role: Role, is: &[DefinitionId]) {
-        self.declare_parts(name, &PARTS[2..], |part| Input::Of(role, part));
+        self.declare_parts(name, &[&DEFINITION[..], &CIRCUMSTANCES].concat(), |part| Input::Of(role, part));
         if is.iter().all(|&it| !self.vocabulary.shapes[it].kind.is_ground()) {
             let region = format!("{name}.land");
-            self.declare_parts(&region, &PARTS[2..3], |part| Input::Under(role, part));
+            self.declare_parts(&region, &DEFINITION, |part| Input::Under(role, part));
             for shared in self.vocabulary.shared_traits(&self.vocabulary.of_kind(Kind::Land)) {
                 self.declare_trait(&region, shared, Input::Under(role, Part::Trait(shared.0)));
             }
@@ -187,7 +193,7 @@ impl<'a> Sheet<'a> {
         self.formula(place, &source.0, aspect.map_or(Wanted::Number, Wanted::Enum))
     }
 
-    pub fn finish(self) -> Checked<Formulas> {
+    pub fn finish(self) -> Compiled<Formulas> {
         let calculator = self.calculator(&self.declared, &self.requests)?;
         for (formula, request) in self.requests.iter().enumerate() {
             let visible = GLOBALS.len() + request.visible;
@@ -197,7 +203,7 @@ impl<'a> Sheet<'a> {
                 let note = "an expression reads only the objects, aspects and attributes that come before it";
                 return Err(match alone {
                     Err(Fault(report)) => Fault(format!("{report}\n  = note: {note}")),
-                    Ok(_) => request.place.fault(note),
+                    Ok(_) => request.place.fault(note).into(),
                 });
             }
         }
@@ -205,7 +211,7 @@ impl<'a> Sheet<'a> {
         Ok(Formulas { calculator, inputs: inputs.collect() })
     }
 
-    fn calculator(&self, declared: &[Declared], requests: &[Request]) -> Checked<Calculator> {
+    fn calculator(&self, declared: &[Declared], requests: &[Request]) -> Compiled<Calculator> {
         let mut source = Writer::default();
         let role = |declared: &Declared| declared.region.split('.').next().map(str::to_owned);
         let randoms = |source: &mut Writer, group: &[Declared]| {
@@ -223,8 +229,12 @@ impl<'a> Sheet<'a> {
                 }
             });
         }
-        let expressions =
-            requests.iter().map(|it| Expression { name: &it.place.0, text: &it.text, wanted: it.wanted });
+        let names = Vec::from_iter(requests.iter().map(|it| it.place.to_string()));
+        let expressions = requests.iter().zip(&names).map(|(it, name)| Expression {
+            name,
+            text: &it.text,
+            wanted: it.wanted,
+        });
         let logic = self.language.logic.with_text("the roles", &source.finish())?;
         Ok(logic.calculator(&self.language.settings, &Vec::from_iter(expressions))?)
     }

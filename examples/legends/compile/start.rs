@@ -3,10 +3,11 @@
 use rado::Wanted;
 
 use super::sheet::{Language, Sheet};
-use super::{Checked, Place, schema};
+use super::{Compiled, schema};
+use crate::common::Place;
 use crate::definitions::{Kind, SUBJECT, Scatter, Start};
 
-pub(super) fn compile(language: &Language, place: &Place, start: &schema::Start) -> Checked<Start> {
+pub(super) fn compile(language: &Language, place: &Place, start: &schema::Start) -> Compiled<Start> {
     let vocabulary = language.vocabulary;
     let definition = |place: &Place, name: &str, kinds: &[Kind]| {
         let id = place.locate(vocabulary.definition(name))?;

@@ -4,7 +4,7 @@ use rado::Wanted;
 use rado::kit::no_such;
 
 use super::sheet::Sheet;
-use super::{Checked, Place};
+use crate::common::{Checked, Place};
 use crate::definitions::{Piece, Template};
 
 impl Sheet<'_> {

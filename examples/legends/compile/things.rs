@@ -5,7 +5,8 @@ use rado::Wanted;
 
 use super::schema::{Source, Thing};
 use super::sheet::{Language, Sheet};
-use super::{Checked, Place, Written};
+use super::{Compiled, Written};
+use crate::common::{Checked, Place};
 use crate::definitions::{
     DefinitionId, Input, Kind, Part, Piece, SUBJECT, ThingDefinition, TraitDefinition, Vocabulary,
 };
@@ -24,7 +25,7 @@ impl<'a> Lineage<'a> {
     }
 }
 
-pub(super) fn compile(language: &Language, written: &Written, id: DefinitionId) -> Checked<ThingDefinition> {
+pub(super) fn compile(language: &Language, written: &Written, id: DefinitionId) -> Compiled<ThingDefinition> {
     let vocabulary = language.vocabulary;
     let shape = &vocabulary.shapes[id];
     let lineage = Lineage(shape.lineage.iter().map(|&ancestor| &written.things[ancestor]).collect());

@@ -4,17 +4,17 @@ use indexmap::IndexMap;
 use rado::kit::{Scope, no_such, snake_case};
 use rado::world::Range;
 
-use super::sheet::{GLOBALS, PARTS};
-use super::{Checked, Place, Written, each, schema};
+use super::sheet::built_in_names;
+use super::{Compiled, Written, each, schema};
+use crate::common::{Checked, Place};
 use crate::definitions::{DefinitionId, Kind, Shape, Vocabulary};
 
 /// An attribute's bounds where it gives none. The product of three such fits in 64 bits.
 const BOUND: i32 = 1_000_000;
 
-pub(super) fn compile(written: &Written, place: &Place, start: &schema::Start) -> Checked<Vocabulary> {
+pub(super) fn compile(written: &Written, place: &Place, start: &schema::Start) -> Compiled<Vocabulary> {
     let mut vocabulary = Vocabulary::default();
-    let reserved = GLOBALS.iter().map(|global| global.0).chain(PARTS.iter().map(|part| part.0));
-    let mut members = Scope::without(&reserved.chain(["land"]).collect::<Vec<_>>());
+    let mut members = Scope::without(&built_in_names());
     for (name, width) in &start.fields {
         claim(&mut members, &place.field("fields").field(name), name)?;
         vocabulary.fields.insert(name.clone(), width.get().into());
@@ -42,7 +42,7 @@ pub(super) fn compile(written: &Written, place: &Place, start: &schema::Start) -
             }
         }
     }
-    let shapes = each((0..written.things.len()).map(|id| shape(&vocabulary, written, id)))?;
+    let shapes = each((0..written.things.len()).map(|id| Ok(shape(&vocabulary, written, id)?)))?;
     vocabulary.shapes = written.things.keys().cloned().zip(shapes).collect();
     Ok(vocabulary)
 }

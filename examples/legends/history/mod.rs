@@ -10,17 +10,13 @@ mod ledger;
 mod propose;
 mod settle;
 
-use std::rc::Rc;
-
-use rustc_hash::FxHashMap;
-
 pub use self::genesis::{bare_world, first_world, make};
 use self::ledger::Ledger;
-use self::propose::{Proposal, Stage};
+use self::propose::{Proposal, Stage, Taken};
 pub use self::settle::settle;
 use crate::definitions::{Definitions, LAST_STEP};
 use crate::scene::Moment;
-use crate::world::{Id, Thing, World};
+use crate::world::{Id, World};
 
 /// Things besides the ground. Spawning can grow exponentially.
 const MOST_THINGS: usize = 1_000_000;
@@ -41,16 +37,10 @@ pub fn step(definitions: &Definitions, old: &World) -> Result<World, String> {
     }
 
     let taken = events_by_subject(&ledger.admitted);
-    let mut proposals = Vec::new();
-    for thing in old.everything() {
-        proposals.extend(stage.proposals(
-            thing,
-            taken.get(&thing.id).map_or(&[], Vec::as_slice),
-            &ledger,
-            true,
-        ));
-    }
-    let (fatal, mut rest): (Vec<_>, Vec<_>) = by_lot(proposals).into_iter().partition(Proposal::is_fatal);
+    let proposals =
+        old.everything().flat_map(|thing| stage.proposals(thing, &taken, &ledger.doomed, |_| true));
+    let (fatal, mut rest): (Vec<_>, Vec<_>) =
+        by_lot(proposals.collect()).into_iter().partition(Proposal::is_fatal);
     let mut thwarted: Vec<Id> = fatal.into_iter().filter_map(|it| ledger.admit(it).err()).collect();
 
     // Whoever lost an event to a destruction chooses again, as if the destroyed were not there.
@@ -58,9 +48,8 @@ pub fn step(definitions: &Definitions, old: &World) -> Result<World, String> {
     thwarted.sort_unstable();
     thwarted.dedup();
     let taken = events_by_subject(ledger.admitted.iter().chain(&rest));
-    let thwarted: Vec<&Rc<Thing>> = thwarted.into_iter().filter_map(|id| old.get(id)).collect();
-    for thing in thwarted {
-        rest.extend(stage.proposals(thing, taken.get(&thing.id).map_or(&[], Vec::as_slice), &ledger, false));
+    for thing in thwarted.into_iter().filter_map(|id| old.get(id)) {
+        rest.extend(stage.proposals(thing, &taken, &ledger.doomed, |proposal| !proposal.is_fatal()));
     }
     by_lot(rest).into_iter().for_each(|proposal| _ = ledger.admit(proposal));
 
@@ -76,8 +65,8 @@ fn by_lot(mut proposals: Vec<Proposal>) -> Vec<Proposal> {
     proposals
 }
 
-fn events_by_subject<'p>(proposals: impl IntoIterator<Item = &'p Proposal>) -> FxHashMap<Id, Vec<usize>> {
-    let mut events = FxHashMap::<_, Vec<_>>::default();
+fn events_by_subject<'p>(proposals: impl IntoIterator<Item = &'p Proposal>) -> Taken {
+    let mut events = Taken::default();
     proposals.into_iter().for_each(|it| events.entry(it.subject()).or_default().push(it.entry.event));
     events
 }

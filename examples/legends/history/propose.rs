@@ -5,13 +5,16 @@ use std::rc::Rc;
 use rado::kit::Dice;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ledger::{Ledger, Matter};
+use super::ledger::Matter;
 use crate::definitions::{
     Effect, Event, Form, Kind, Object, Outcome, Presence, Role, SUBJECT, Search, TraitId,
 };
 use crate::scene::{Moment, Scene, key};
 use crate::travel;
 use crate::world::{Entry, Forced, Id, Thing};
+
+/// By subject: the events that it already has in this step.
+pub type Taken = FxHashMap<Id, Vec<usize>>;
 
 /// An event with all its values, which happens unless it conflicts with another.
 pub struct Proposal {
@@ -97,27 +100,28 @@ impl<'a> Stage<'a> {
         stage
     }
 
-    /// The thing's events, on top of those that it has `taken`. Asked again, it rolls the same.
+    /// The thing's events that are wanted, on top of those that it has `taken`. Asked again, it rolls the same.
     pub fn proposals(
         &self,
         thing: &Rc<Thing>,
-        taken: &[usize],
-        ledger: &Ledger,
-        may_destroy: bool,
+        taken: &Taken,
+        doomed: &FxHashSet<Id>,
+        is_wanted: impl Fn(&Proposal) -> bool,
     ) -> Vec<Proposal> {
         let Moment { definitions, world, step } = self.moment;
         let definition = &definitions.things[thing.definition];
-        if definition.events.is_empty() || ledger.doomed.contains(&thing.id) {
+        if definition.events.is_empty() || doomed.contains(&thing.id) {
             return Vec::new();
         }
         let mut dice = Dice::at(world.seed, &[&"events", &step, &thing.id]);
         let mut order = definition.events.clone();
         dice.shuffle(&mut order);
         let keyed = order.into_iter().map(|event| (event, key(&mut dice)));
+        let taken = taken.get(&thing.id).map_or(&[][..], Vec::as_slice);
         let tried = keyed.filter(|(event, _)| !taken.contains(event));
-        let proposals = tried.filter_map(|(event, key)| self.attempt(event, thing, key, &ledger.doomed));
+        let proposals = tried.filter_map(|(event, key)| self.attempt(event, thing, key, doomed));
         let room = definition.max_events.saturating_sub(taken.len());
-        proposals.filter(|proposal| may_destroy || !proposal.is_fatal()).take(room).collect()
+        proposals.filter(is_wanted).take(room).collect()
     }
 
     fn attempt(

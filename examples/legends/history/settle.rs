@@ -37,11 +37,10 @@ pub fn settle(definitions: &Definitions, world: &mut World) {
             world.things[&id] = thing;
         }
         let thing = &world.things[&id];
-        for (keeper, &(id, amount)) in
-            std::iter::repeat(thing.keeper).zip(&definitions.things[thing.definition].confers)
-        {
+        let Some(keeper) = thing.keeper else { continue };
+        for &(id, amount) in &definitions.things[thing.definition].confers {
             let amount = Moment::of(definitions, world).own(thing).value(amount);
-            keeper.into_iter().for_each(|keeper| conferred.entry(keeper).or_default().push((id, amount)));
+            conferred.entry(keeper).or_default().push((id, amount));
         }
     }
 }

@@ -9,10 +9,10 @@ mod source;
 mod survey;
 
 use rado::world::StepKind;
-use rado::{Game, Generated, Options, Play};
+use rado::{Game, Generated, Play};
 use rustc_hash::FxHashMap;
 
-use crate::common::{Failure, load_game};
+use crate::common::{Failure, load_game, options};
 use crate::scene::Moment;
 use crate::world::Id;
 
@@ -27,7 +27,7 @@ pub struct Quest {
 pub fn export(moment: Moment, lore: &FxHashMap<Id, String>) -> Result<Quest, Failure> {
     let (places, roads) = survey::survey(moment)?;
     let mut source = source::write(moment, lore, &places, &roads);
-    let (game, options) = (load_game("quest.rado", &source)?, Options::default());
+    let (game, options) = (load_game("quest.rado", &source)?, options(None));
     let world = game.world();
     let Generated::Placed { placement, .. } =
         game.generate(moment.world.seed, &world.blank_placement(), &options)?.answer

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rado::kit::{Scope, Writer, head, pascal_case};
+use rado::kit::{Scope, Writer, head, needs_all, pascal_case};
 use rustc_hash::FxHashMap;
 
 use super::survey::{Place, Roads};
@@ -40,12 +40,6 @@ impl<'a> Names<'a> {
     fn head(&self, thing: &Thing) -> String {
         head(&self.things[&thing.id], &thing.name)
     }
-}
-
-/// ` needs A and B`, or nothing.
-fn needs<'a>(conditions: impl IntoIterator<Item = &'a String>) -> String {
-    let words = std::iter::once(" needs ").chain(std::iter::repeat(" and "));
-    words.zip(conditions).flat_map(|(word, condition)| [word, condition]).collect()
 }
 
 pub fn write(moment: Moment, lore: &FxHashMap<Id, String>, places: &[Place], roads: &Roads) -> String {
@@ -97,7 +91,7 @@ pub fn write(moment: Moment, lore: &FxHashMap<Id, String>, places: &[Place], roa
     let nodes =
         FxHashMap::from_iter(places.iter().map(|place| (place.site.at, &names.things[&place.site.id])));
     for ([a, b], (_, crossed)) in roads {
-        let needs = needs(crossed.iter().map(|passage| &names.passages[passage]));
+        let needs = needs_all(crossed.iter().map(|passage| &names.passages[passage]));
         source.line(format_args!("link {} <-> {}{needs}", nodes[a], nodes[b]));
     }
     source.finish()
@@ -109,10 +103,10 @@ fn locations(source: &mut Writer, names: &Names, place: &Place, gifts: &[String]
     let named = |name: &str, what: &str| head(name, &format!("{what} {}", site.name));
     let open = gifts.iter().map(|gift| named(gift, "a gift from")).chain([named("Search", "a search of")]);
     for location in open.chain(structures.iter().map(|structure| names.head(structure))) {
-        source.line(format_args!("location {location}{}", needs(&might)));
+        source.line(format_args!("location {location}{}", needs_all(&might)));
     }
     for name in artifacts.iter().map(|(artifact, _)| &names.things[&artifact.id]) {
-        let needs = needs(names.keys.get(&site.id).into_iter().chain(&might));
+        let needs = needs_all(names.keys.get(&site.id).into_iter().chain(&might));
         source.line(format_args!("location {}{needs}", named(name, "the hoard of")));
         source.line(format_args!("place {name} at {name}"));
     }

@@ -19,7 +19,7 @@ fn legends(folder: &Path, command: &str) -> Result<String, Failure> {
     let word =
         |word: &str| word.strip_prefix("./").map_or(word.into(), |name| folder.join(name).into_os_string());
     let mut printed = String::new();
-    run(Arguments::parse_from(["legends"].into_iter().chain(command.split(' ')).map(word)), &mut |text| {
+    run(Arguments::parse_from(["legends"].into_iter().chain(command.split(' ')).map(word)), |text| {
         printed += text;
         Ok(())
     })?;
