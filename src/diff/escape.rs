@@ -20,7 +20,8 @@ use super::joint::Way;
 use super::layout::Common;
 use super::rules::{Language, Rules, Supply};
 use super::search::{Probe, Search};
-use crate::solve::{Dice, Encoding, Terms};
+use crate::kit::Dice;
+use crate::solve::{Encoding, Terms};
 use crate::world::Leaf;
 
 /// A rule that reads more atoms than this is counting, which solvers find hard, so it is asked about last.

@@ -4,8 +4,8 @@ use encodings::{Budget, Engine, Solver, Unknown};
 
 use super::joint::{Joint, Side};
 use crate::AskError;
-use crate::play::Reads;
-use crate::solve::{Choice, Encoding};
+use crate::play::{Choice, Reads};
+use crate::solve::Encoding;
 use crate::world::{Domain, ExprId, Leaf, NodeId, Placement, RandomId, Range};
 
 const LIST_LIMIT: usize = 128;

@@ -4,8 +4,7 @@ use encodings::{Budget, Unknown};
 use fixedbitset::FixedBitSet;
 
 use super::joint::{Side, Way};
-use crate::play::{Closure, Effort, Play, Quest, Trial};
-use crate::solve::shrink;
+use crate::play::{Closure, Effort, Play, Quest, Trial, shrink};
 use crate::world::Placement;
 
 /// One game, ready to be played in one layout.

@@ -14,7 +14,7 @@ use super::player::{Player, least};
 use super::replay::Replay;
 use super::{Change, Subject};
 use crate::Span;
-use crate::solve::Dice;
+use crate::kit::Dice;
 use crate::world::Placement;
 
 /// How many inventories are drawn at random before any is searched for.

@@ -8,10 +8,9 @@ use encodings::Unknown;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
-use crate::play::{Closure, Effort, Progress, Quest, Reads, Target, Trial};
-use crate::solve::shrink;
+use crate::play::{Closure, Effort, Progress, Quest, Reads, Target, Trial, shrink};
 use crate::syntax::Span;
-use crate::world::{Content, ExprId, ItemId, Leaf, Placement, Purse, SpotId, StepId, StepKind};
+use crate::world::{Content, ExprId, ItemId, Leaf, Placement, SpotId, StepId, StepKind};
 use crate::{AskError, Game, Options};
 
 /// A copy of an item that the player cannot get.
@@ -200,10 +199,7 @@ impl<'i, 'a, 't> Inquiry<'i, 'a, 't> {
         // Notes the statement if it is a barrier, and gives what its conditions read.
         let mut examine = |conditions: &[ExprId], span: Span| {
             let Reads { mut leaves, purses, .. } = Reads::of(&world.exprs, conditions.iter().copied());
-            leaves.extend(purses.iter().filter_map(|purse| match *purse {
-                Purse::Consumable(item) => Some(Leaf::Count(item)),
-                Purse::Resource(_) => None,
-            }));
+            leaves.extend(purses.iter().filter_map(|purse| purse.key()).map(Leaf::Count));
             let is_missing = |leaf: &Leaf| matches!(*leaf, Leaf::Count(read) if missing.iter().any(|copy| gives(copy.item, read)));
             if (missing.is_empty() || leaves.iter().any(is_missing)) && !barriers.contains(&span) {
                 barriers.push(span);

@@ -17,7 +17,7 @@ impl Game {
         options: &Options,
     ) -> Result<Vec<SpotId>, AskError> {
         let (world, mut layouts) = (self.world(), self.layouts(given, None, &options.budget)?);
-        if self.board.spends_only(|_| false) {
+        if self.board.keys.is_empty() {
             return Ok(Vec::new());
         }
         if !layouts.is_listed {

@@ -143,7 +143,7 @@ fn as_product(terms: &[Term]) -> Option<Vec<Vec<Term>>> {
     let common: Term =
         terms[0].iter().map(|&(atom, _)| (atom, least(atom))).filter(|entry| entry.1 > 0).collect();
     if !common.is_empty() {
-        let rest = projected(terms, |literal| !common.contains(literal));
+        let rest = projected(terms, |literal| common.binary_search(literal).is_err());
         return Some(vec![vec![common], rest]);
     }
     // In a product, atoms of different parts meet exactly as often as chance would have it.

@@ -84,7 +84,7 @@ impl Game {
         let mut always = found.sets.first().cloned().unwrap_or_default();
         for (item, least) in &mut always {
             let count_in =
-                |set: &Inventory| set.iter().find(|entry| entry.0 == *item).map_or(0, |entry| entry.1);
+                |set: &Inventory| set.binary_search_by_key(item, |entry| entry.0).map_or(0, |at| set[at].1);
             *least = found.sets.iter().map(count_in).min().unwrap_or(0);
             // Most often the sets that were found have the fewest already, so that is tried first.
             let (mut floor, mut tried) = (0, least.saturating_sub(1));

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::regions_around;
 use super::sets::minimal_sets;
-use crate::play::{Board, Effort, FRESH, Quest, Target, Trial};
+use crate::play::{Board, Effort, FRESH, Outcome, Quest, Target, Trial};
 use crate::solve::required;
 use crate::world::{Content, ItemId, Placement, SpotId, World};
 use crate::{AskError, Game, Options};
@@ -43,9 +43,7 @@ impl Game {
         let (board, world) = (&self.board, self.world());
         let (placement, effort) = (self.whole(placement)?, Effort::unlimited(&options.budget));
         let whole = Trial::new(board, &placement, &FRESH, &effort);
-        if !whole.can(&Quest::of(world, Target::Goal))? {
-            return Ok(None);
-        }
+        let Outcome::Won(play) = whole.play(&Quest::of(world, Target::Goal))? else { return Ok(None) };
         let collectable = whole.survey()?.collected;
         let find = |spot: SpotId| {
             placement.contents[spot]
@@ -55,17 +53,26 @@ impl Game {
         let mut found: Vec<ItemId> = world.open_spots().filter_map(find).collect();
         found.sort_unstable();
         found.dedup();
-        let required = required(board, &placement, &effort)?;
-        let judge = Judge { board, placement: &placement, effort: &effort };
+        let mut is_required = world.no_spots();
+        is_required.extend(required(board, &placement, &effort)?.into_iter().map(SpotId::index));
+        let judge = Judge::new(board, &placement, &effort);
+        // By item. Most are settled by a location that is required, or by a play that wins without them.
+        let mut is_needed = vec![Some(false); world.items.len()];
+        world.collected_in(&play).filter_map(find).for_each(|item| is_needed[item] = None);
+        for spot in is_required.ones().map(SpotId::new).filter(|_| judge.burdens.is_empty()) {
+            find(spot).into_iter().for_each(|item| is_needed[item] = Some(true));
+        }
         let (mut items, mut others) = (Vec::new(), Vec::new());
         for item in found {
-            let is_needed = !judge.wins_without(&mut vec![item])?;
+            let is_needed =
+                is_needed[item].map_or_else(|| judge.wins_without(vec![item]).map(|wins| !wins), Ok)?;
             if is_needed { items.push(item) } else { others.push(item) }
         }
-        let helpful = judge.in_some_way(&others)?;
-        let hint = |spot| match find(spot) {
-            _ if required.contains(&spot) => Hint::Required,
-            Some(item) if items.contains(&item) || helpful.contains(&item) => Hint::Optional,
+        let mut is_helpful = vec![false; world.items.len()];
+        judge.in_some_way(&others)?.iter().chain(&items).for_each(|&item| is_helpful[item] = true);
+        let hint = |spot: SpotId| match find(spot) {
+            _ if is_required[spot.index()] => Hint::Required,
+            Some(item) if is_helpful[item] => Hint::Optional,
             _ => Hint::Useless,
         };
         let locations: Vec<_> = world.open_spots().map(|spot| (spot, hint(spot))).collect();
@@ -77,23 +84,29 @@ struct Judge<'a> {
     board: &'a Board,
     placement: &'a Placement,
     effort: &'a Effort<'a>,
+    /// The items that it can help to drop: they can harm, and lie where a player cannot simply pass them by.
+    burdens: Vec<ItemId>,
 }
 
-impl Judge<'_> {
-    /// Whether the placement can be completed without these items, and perhaps without others too.
-    fn wins_without(&self, dropped: &mut Vec<ItemId>) -> Result<bool, Unknown> {
-        let (world, hazards) = (&self.board.world, &self.board.hazards);
-        // Dropping an item helps only if it can harm and its location cannot simply be passed by.
+impl<'a> Judge<'a> {
+    fn new(board: &'a Board, placement: &'a Placement, effort: &'a Effort<'a>) -> Self {
+        let (world, hazards) = (&board.world, &board.hazards);
         let is_wanted_itself = |&spot: &SpotId| {
             hazards.read[spot.index()] || !world.steps[world.spots[spot].step].effects.is_empty()
         };
-        let forced = world.open_spots().filter(is_wanted_itself);
-        let mut burdens: Vec<ItemId> =
-            forced.filter_map(|spot| self.placement.contents[spot].item()).collect();
-        burdens.retain(|&item| hazards.can_harm(world, item) && !dropped.contains(&item));
+        let forced =
+            world.open_spots().filter(is_wanted_itself).filter_map(|spot| placement.contents[spot].item());
+        let mut burdens: Vec<ItemId> = forced.filter(|&item| hazards.can_harm(world, item)).collect();
         burdens.sort_unstable();
         burdens.dedup();
-        self.wins_dropping(dropped, &burdens)
+        Self { board, placement, effort, burdens }
+    }
+
+    /// Whether the placement can be completed without these items, and perhaps without others too.
+    fn wins_without(&self, mut dropped: Vec<ItemId>) -> Result<bool, Unknown> {
+        let burdens: Vec<ItemId> =
+            self.burdens.iter().copied().filter(|item| !dropped.contains(item)).collect();
+        self.wins_dropping(&mut dropped, &burdens)
     }
 
     fn wins_dropping(&self, dropped: &mut Vec<ItemId>, burdens: &[ItemId]) -> Result<bool, Unknown> {
@@ -129,7 +142,7 @@ impl Judge<'_> {
     fn in_some_way(&self, items: &[ItemId]) -> Result<Vec<ItemId>, Unknown> {
         let mut wins = |kept: &[u32]| {
             let dropped = items.iter().zip(kept).filter(|(_, kept)| **kept == 0);
-            self.wins_without(&mut dropped.map(|(&item, _)| item).collect())
+            self.wins_without(dropped.map(|(&item, _)| item).collect())
         };
         let is_in = |ways: &[Vec<u32>], index: usize| ways.iter().any(|way| way[index] > 0);
         let mut may_be_new = |top: &[u32], ways: &[Vec<u32>]| {

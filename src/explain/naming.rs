@@ -28,7 +28,7 @@ pub(super) enum Atom {
 pub(super) type Term = Vec<(Atom, u32)>;
 
 pub(super) fn count_in(term: &Term, atom: Atom) -> u32 {
-    term.iter().find(|entry| entry.0 == atom).map_or(0, |entry| entry.1)
+    term.binary_search_by_key(&atom, |entry| entry.0).map_or(0, |index| term[index].1)
 }
 
 fn implies(term: &Term, other: &Term) -> bool {

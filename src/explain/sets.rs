@@ -5,8 +5,7 @@
 
 use encodings::{Budget, Unknown};
 
-use crate::play::{boxes_without, is_within};
-use crate::solve::shrink;
+use crate::play::{Counts, boxes_without, copies_between, counts_of, is_within, shrink};
 
 /// The minimal counts up to `top` that pass. A box is passed over unless `is_wanted` says so of its top, given
 /// the sets found so far.
@@ -14,14 +13,10 @@ pub(super) fn minimal_sets(
     top: &[u32],
     budget: &Budget,
     passes: &mut impl FnMut(&[u32]) -> Result<bool, Unknown>,
-    is_wanted: &mut impl FnMut(&[u32], &[Vec<u32>]) -> bool,
-) -> Result<Vec<Vec<u32>>, Unknown> {
-    let counts = |copies: &[usize]| {
-        let mut counts = vec![0; top.len()];
-        copies.iter().for_each(|&index| counts[index] += 1);
-        counts
-    };
-    let (mut sets, mut failures) = (Vec::<Vec<u32>>::new(), Vec::<Vec<u32>>::new());
+    is_wanted: &mut impl FnMut(&[u32], &[Counts]) -> bool,
+) -> Result<Vec<Counts>, Unknown> {
+    let counts = |copies: &[usize]| counts_of(copies, top.len());
+    let (mut sets, mut failures) = (Vec::<Counts>::new(), Vec::<Counts>::new());
     let mut boxes = vec![(vec![0; top.len()], top.to_vec())];
     while let Some((low, high)) = boxes.pop() {
         budget.check()?;
@@ -31,9 +26,7 @@ pub(super) fn minimal_sets(
         let set = match sets.iter().find(|set| is_within(set, &high)) {
             Some(set) => set.clone(),
             None if passes(&high)? => {
-                let copies = high.iter().enumerate();
-                let copies: Vec<usize> =
-                    copies.flat_map(|(index, &count)| std::iter::repeat_n(index, count as usize)).collect();
+                let copies = copies_between(&[], &high);
                 let set = counts(&shrink(&mut Vec::new(), &copies, &mut |some| passes(&counts(some)))?);
                 sets.push(set.clone());
                 set

@@ -5,9 +5,9 @@ use encodings::Unknown;
 use super::route::{Leg, legs};
 use crate::play::{
     Board, Closure, Effort, FRESH, Mark, Outcome, Play, Progress, Quest, Target, Trial, Undecided, refused,
+    shrink,
 };
-use crate::solve::shrink;
-use crate::world::{Content, Placement, SpotId, StepKind, World};
+use crate::world::{Content, Placement, SpotId, World};
 use crate::{AskError, Game, Options};
 
 /// How a placement unfolds.
@@ -92,11 +92,6 @@ fn spheres(whole: &Trial, mut waiting: Vec<SpotId>) -> Result<Vec<Vec<SpotId>>, 
     Ok(spheres)
 }
 
-fn collected(world: &World, play: &Play) -> Vec<SpotId> {
-    let spot_of = |kind: &StepKind| if let StepKind::Collect(spot) = *kind { Some(spot) } else { None };
-    play.iter().filter_map(|turn| spot_of(&world.steps[turn.step].kind)).collect()
-}
-
 /// A fresh game in which all other spots are left alone.
 fn only(world: &World, spots: &[SpotId]) -> Progress {
     let mut kept = world.no_spots();
@@ -117,7 +112,7 @@ fn leanest_play(whole: &Trial) -> Result<Option<Play>, Unknown> {
             _ => None,
         })
     };
-    let mut suspects = collected(world, &play);
+    let mut suspects: Vec<SpotId> = world.collected_in(&play).collect();
     if board.is_plain() && suspects.iter().all(|spot| !board.hazards.read[spot.index()]) {
         return win_with(&thin_by_closure(board, &whole.placement, &suspects)?)?
             .ok_or_else(refused)
@@ -127,7 +122,7 @@ fn leanest_play(whole: &Trial) -> Result<Option<Play>, Unknown> {
     suspects.sort_by_key(|&spot| !world.spots[spot].is_event);
     while let Some(suspect) = suspects.pop() {
         whole.effort.budget.check()?;
-        let mut others = collected(world, &play);
+        let mut others: Vec<SpotId> = world.collected_in(&play).collect();
         if others.extract_if(.., |spot| *spot == suspect).count() > 0 {
             play = win_with(&others)?.unwrap_or(play);
         }

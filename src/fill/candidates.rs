@@ -7,8 +7,9 @@ use encodings::Unknown;
 
 use super::repair::Filler;
 use super::{Attempt, Means, QUICK_DEALS, attempt};
+use crate::kit::Dice;
 use crate::play::{Closure, Gate, Undecided};
-use crate::solve::{Dice, Problem};
+use crate::solve::Problem;
 use crate::world::{Content, Placement, SpotId};
 
 /// The slots of each class, and what is known of it.

@@ -3,8 +3,9 @@
 use encodings::{Bool, Budget, Unknown};
 
 use super::Seed;
+use crate::kit::Dice;
 use crate::play::{Effort, refused};
-use crate::solve::{Dice, Judgement, Placer, Problem, Witness, judge};
+use crate::solve::{Judgement, Placer, Problem, Witness, judge};
 use crate::world::{Placement, RandomId, Range, ShuffleId, World};
 
 struct Decider<'d, 'a> {

@@ -3,8 +3,8 @@
 use encodings::Unknown;
 
 use super::{Means, is_possible};
-use crate::play::Board;
-use crate::solve::{Choice, Problem, Rules, shrink};
+use crate::play::{Board, Choice, shrink};
+use crate::solve::{Problem, Rules};
 use crate::syntax::Span;
 use crate::world::{ConstraintKind, Content, Placement, RandomId, ShuffleId, SpotId, World};
 

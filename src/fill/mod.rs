@@ -20,8 +20,9 @@ pub use fair::{Fairness, Sampling};
 use encodings::{Budget, Engine, Unknown};
 
 use self::repair::Filler;
+use crate::kit::Dice;
 use crate::play::Play;
-use crate::solve::{Dice, Placer, Problem};
+use crate::solve::{Placer, Problem, Workload};
 use crate::world::Placement;
 
 /// How many deals are tried before narrowing, and after.
@@ -44,7 +45,7 @@ impl<'a> Means<'a> {
     where
         'a: 'p,
     {
-        let engine = *self.engine.insert(problem.board.engine(self.forced, false));
+        let engine = *self.engine.insert(problem.board.engine(self.forced, Workload::Play));
         Placer::new(problem, engine, self.budget)
     }
 }

@@ -1,7 +1,8 @@
 //! Brings a random placement to obey its `require`s, by a walk that never moves away from them.
 
+use crate::kit::Dice;
 use crate::play::Reads;
-use crate::solve::{Dice, Problem};
+use crate::solve::Problem;
 use crate::world::{Content, Expr, ExprId, Leaf, Operator, Placement, ShuffleId, SpotId, World};
 
 /// Steps for each slot, end and random.

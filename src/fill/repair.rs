@@ -13,8 +13,9 @@ use encodings::{Budget, Unknown};
 use fixedbitset::FixedBitSet;
 
 use super::Seed;
+use crate::kit::Dice;
 use crate::play::{Closure, Effort, Gate, Join, Play, Undecided};
-use crate::solve::{Dice, Judgement, Problem, judge};
+use crate::solve::{Judgement, Problem, judge};
 use crate::world::{Content, NodeId, Placement, ShuffleId, SpotId};
 
 /// The states that a search may take to judge one guess, besides two for each lock, unless it is thorough.
@@ -129,7 +130,7 @@ impl<'f, 'a> Filler<'f, 'a> {
         let (board, rules) = (self.problem.board, self.problem.rules);
         // Where keys often go wrong, mending is cheaper than being told so.
         let mends_first = if board.circuit.doors.is_empty() {
-            !board.spends_only(|_| false)
+            !board.keys.is_empty()
         } else {
             !self.problem.has_careless_guarantees() && !rules.guarantees(&board.world).is_empty()
         };

@@ -10,7 +10,8 @@ use super::report::listed;
 use super::symbolic::Symbolic;
 use super::{Context, Findings, Lint};
 use crate::logic::term::{Term, TermId};
-use crate::solve::{Terms, shrink};
+use crate::play::shrink;
+use crate::solve::Terms;
 use crate::syntax::{Problem, Span};
 use crate::world::{ExprId, Leaf};
 

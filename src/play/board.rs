@@ -19,8 +19,9 @@ pub(crate) struct Board {
     pub world: World,
     pub map: Map,
     pub hazards: Hazards,
-    /// What some step spends.
-    pub purses: Vec<Purse>,
+    /// Whether some step spends anything, and the consumables that are spent, in order.
+    pub spends: bool,
+    pub keys: Vec<ItemId>,
     pub circuit: Circuit,
     /// Present when the circuit is exact: more is never worse, only doors cost anything, and the player can
     /// always get back.
@@ -35,7 +36,8 @@ impl Board {
         let conditions = Reads::of(&world.exprs, world.conditions());
         let map = Map::new(&world, &conditions);
         let hazards = Hazards::new(&world, &conditions, &map.roles);
-        let is_counted = |purse: &Purse| !matches!(*purse, Purse::Consumable(item) if conditions.lean(Leaf::Count(item)).is_none());
+        let is_counted =
+            |purse: &Purse| purse.key().is_none_or(|key| conditions.lean(Leaf::Count(key)).is_some());
         let is_simple = hazards.negated.is_clear()
             && map.roles.mapped.iter().all(Option::is_some)
             && map.roles.resources.iter().all(|&role| role == ResourceRole::Idle)
@@ -46,12 +48,14 @@ impl Board {
         if homeward.take_if(|_| !circuit.faithful).is_some() {
             circuit = Circuit::new(&world, &map, &hazards, false);
         }
-        let purses = conditions.purses;
+        let mut keys: Vec<ItemId> = conditions.purses.iter().filter_map(|purse| purse.key()).collect();
+        keys.sort_unstable();
         Self {
             world,
             map,
             hazards,
-            purses,
+            spends: !conditions.purses.is_empty(),
+            keys,
             circuit,
             homeward,
             rings: OnceLock::new(),
@@ -68,11 +72,6 @@ impl Board {
     /// Whether the circuit is exact for this quest: a player who can get back takes no gamble if home is a haven.
     pub fn is_exact_for(&self, quest: &Quest) -> bool {
         self.homeward.is_some() && quest.gambles.iter().all(|gamble| gamble.havens[self.world.start.index()])
-    }
-
-    /// Whether every consumable that some step spends passes the test.
-    pub fn spends_only(&self, test: impl Fn(ItemId) -> bool) -> bool {
-        self.purses.iter().all(|purse| !matches!(*purse, Purse::Consumable(key) if !test(key)))
     }
 
     pub fn rings(&self) -> &Rings {

@@ -13,7 +13,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
 use super::board::Board;
-use super::boxes::boxes_without;
+use super::boxes::{Counts, boxes_without, copies_between, counts_of, is_within};
 use super::effort::Effort;
 use super::quest::{Quest, Target, Trap};
 use super::referee::{FRESH, Play, Progress, Referee, State, Turn};
@@ -25,9 +25,6 @@ use crate::world::{Content, ItemId, NodeId, Placement, SpotId};
 /// The most states to wander through in looking for a player who has wasted their resources.
 const WANDER_LIMIT: usize = 4000;
 
-/// By item of [`Cuts::items`].
-type Counts = Vec<u32>;
-
 pub(crate) enum Finding {
     Safe,
     Trap(Trap),
@@ -38,7 +35,7 @@ struct Cuts<'a> {
     board: &'a Board,
     placement: &'a Placement,
     effort: &'a Effort<'a>,
-    /// The useful items of the placement, and the spots that hold each.
+    /// The useful items of the placement, and the spots that hold each. Counts are of these.
     items: Vec<(ItemId, Vec<SpotId>)>,
     safe: Vec<NodeId>,
 }
@@ -51,7 +48,7 @@ pub(crate) fn check_cuts(
     effort: &Effort,
 ) -> Result<Finding, Unknown> {
     let world = &board.world;
-    if !board.hazards.negated.is_clear() || !world.variables.is_empty() || !board.spends_only(|_| false) {
+    if !board.hazards.negated.is_clear() || !world.variables.is_empty() || !board.keys.is_empty() {
         return Ok(Finding::Unproved);
     }
     let mut holders = vec![Vec::new(); world.items.len()];
@@ -121,9 +118,7 @@ impl Cuts<'_> {
     }
 
     fn counts(&self, copies: &[usize]) -> Counts {
-        let mut counts = vec![0; self.items.len()];
-        copies.iter().for_each(|&index| counts[index] += 1);
-        counts
+        counts_of(copies, self.items.len())
     }
 
     /// Counts within which a player may get to the node and not away, if there are any.
@@ -137,17 +132,10 @@ impl Cuts<'_> {
             if !self.may_arrive(node, &high)? {
                 continue;
             }
-            let fits = |kit: &Counts| kit.iter().zip(&high).all(|(kit, high)| kit <= high);
+            let fits = |kit: &Counts| is_within(kit, &high);
             if !kits.iter().any(fits) {
-                let copies = |counts: &mut dyn Iterator<Item = u32>| -> Vec<usize> {
-                    counts
-                        .enumerate()
-                        .flat_map(|(index, count)| std::iter::repeat_n(index, count as usize))
-                        .collect()
-                };
                 // What the box has anyway comes first, as a kit of that alone leaves nothing to split on.
-                let mut held = copies(&mut low.iter().copied());
-                held.extend(copies(&mut high.iter().zip(&low).map(|(high, low)| high - low)));
+                let held = [copies_between(&[], &low), copies_between(&low, &high)].concat();
                 if !self.gets_away(node, &held)? {
                     return Ok(Some(high));
                 }

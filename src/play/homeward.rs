@@ -5,7 +5,9 @@
 //! have. By induction on the play, home is then always in reach.
 
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
+use super::lists::Lists;
 use super::map::{EdgeId, Map, PlaceId};
 use crate::world::{Expr, ExprId, Exprs};
 
@@ -18,7 +20,7 @@ pub(crate) struct Homeward {
     /// By place: the first edge of a way home that needs nothing.
     pub free: Vec<Option<EdgeId>>,
     /// For each edge into a place with no free way home.
-    pub back: FxHashMap<EdgeId, Vec<EdgeId>>,
+    pub back: FxHashMap<EdgeId, SmallVec<[EdgeId; 2]>>,
 }
 
 impl Homeward {
@@ -38,6 +40,9 @@ impl Homeward {
             }
         }
 
+        // By place: its exits, in the order of their ends. A shuffle gives a place one to each of its own.
+        let arrivals = (0..map.places).flat_map(|place| map.entrances.get(place));
+        let exits = Lists::group(map.places, arrivals.map(|&id| (map.edges[id].from.index(), id)));
         let mut seen = vec![false; map.places];
         let mut stack = vec![start];
         while let Some(place) = stack.pop() {
@@ -47,7 +52,15 @@ impl Homeward {
                 if !proof.is_free(edge.to) {
                     let mut known = held_here.get_or_insert_with(|| held_at(map, start, place)).clone();
                     add_conjuncts(&map.exprs, edge.needs, &mut known);
-                    proof.back.insert(id, proof.way_back(map, edge.to, place, &known)?);
+                    let exits = exits.get(edge.to.index());
+                    let reverse = exits[exits.partition_point(|&back| map.edges[back].to < place)..].iter();
+                    let mut reverse = reverse.take_while(|&&back| map.edges[back].to == place);
+                    let way = match reverse.find(|&&back| follows(&map.exprs, map.edges[back].needs, &known))
+                    {
+                        Some(&back) if edge.to != place => smallvec![back],
+                        _ => proof.way_back(map, edge.to, place, &known)?.into(),
+                    };
+                    proof.back.insert(id, way);
                 }
                 if !std::mem::replace(&mut seen[edge.to], true) {
                     stack.push(edge.to);

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::levels::Levels;
 use super::lists::Lists;
 use super::polarity::Reads;
+use super::referee::State;
 use super::roles::Roles;
 use crate::ids::ids;
 use crate::world::{
@@ -102,6 +103,19 @@ impl Map {
     #[inline]
     pub fn place(&self, node: NodeId, mode: usize) -> PlaceId {
         PlaceId::new(node.index() * self.roles.modes + mode)
+    }
+
+    /// Where the player of that state is.
+    pub fn place_in(&self, state: &State) -> PlaceId {
+        self.place(state.node, self.roles.mode_of(&state.variables))
+    }
+
+    /// Gives the state the node and the mapped values of the place.
+    pub fn put(&self, state: &mut State, place: PlaceId) {
+        state.node = self.node(place);
+        for mapped in self.roles.mapped.iter().flatten() {
+            state.variables[mapped.variable] = mapped.value_in(self.mode(place));
+        }
     }
 
     pub fn places_of(&self, node: NodeId) -> impl Iterator<Item = PlaceId> + Clone {

@@ -30,11 +30,11 @@ mod undecided;
 mod waste;
 
 pub(crate) use board::Board;
-pub(crate) use boxes::{boxes_without, is_within};
+pub(crate) use boxes::{Counts, boxes_without, copies_between, counts_of, is_within};
 pub(crate) use circuit::{Closure, Gate, GateKind, Mark, Trace, Undecided};
 pub(crate) use effort::Effort;
 pub(crate) use ends::{Choice, Join};
-pub(crate) use keys::{Certainty, Keys};
+pub(crate) use keys::{Certainty, Keys, Spent};
 pub(crate) use map::{EdgeKind, PlaceId};
 pub(crate) use polarity::{Lean, Reads};
 pub use quest::Target;

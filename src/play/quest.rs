@@ -1,6 +1,7 @@
 //! What one play must achieve, and what no play may run into.
 
 use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashSet;
 
 use super::circuit::Closure;
 use super::referee::Play;
@@ -75,6 +76,12 @@ pub(crate) struct Guarantees<'a> {
 }
 
 impl Guarantees<'_> {
+    /// Whether spending each of the keys must be safe.
+    pub fn cover(&self, keys: &[ItemId]) -> bool {
+        let careful: FxHashSet<ItemId> = self.spending.iter().map(|&(_, key)| key).collect();
+        keys.iter().all(|key| careful.contains(key))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.at.is_empty() && self.picking_up.is_empty() && self.spending.is_empty()
     }

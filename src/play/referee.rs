@@ -47,6 +47,9 @@ pub(crate) type Cost = SmallVec<[(Purse, i64); 1]>;
 /// Ways to pay, of which there is mostly one.
 type Costs = SmallVec<[Cost; 1]>;
 
+/// A test on costs that no larger cost passes if a smaller one fails. It keeps the ways to pay from multiplying.
+type Limit<'l> = &'l dyn Fn(&[(Purse, i64)]) -> bool;
+
 pub(crate) fn add_costs(a: &[(Purse, i64)], b: &[(Purse, i64)]) -> Cost {
     let mut total = Cost::from_slice(a);
     for &(purse, amount) in b {
@@ -110,24 +113,23 @@ impl Referee<'_> {
         expr == ExprId::TRUE || self.value(state, expr) != 0
     }
 
-    /// Every cost at which all of `operands` can be met.
-    fn costs_of_all(&self, state: &State, operands: &[ExprId]) -> Costs {
+    /// Every cost within the limit at which all of `operands` can be met.
+    fn costs_of_all(&self, state: &State, operands: &[ExprId], limit: Limit) -> Costs {
         operands.iter().fold(smallvec![Cost::new()], |totals, &operand| {
-            let costs = self.costs_of(state, operand);
-            distinct(
-                totals.iter().flat_map(|total| costs.iter().map(|cost| add_costs(total, cost))).collect(),
-            )
+            let costs = self.costs_of(state, operand, limit);
+            let sums = totals.iter().flat_map(|total| costs.iter().map(|cost| add_costs(total, cost)));
+            distinct(sums.filter(|sum| limit(sum)).collect())
         })
     }
 
-    fn costs_of(&self, state: &State, expr: ExprId) -> Costs {
+    fn costs_of(&self, state: &State, expr: ExprId, limit: Limit) -> Costs {
         match &self.world.exprs[expr] {
-            Expr::All(operands) if self.world.exprs.spends(expr) => self.costs_of_all(state, operands),
+            Expr::All(operands) if self.world.exprs.spends(expr) => self.costs_of_all(state, operands, limit),
             Expr::Any(operands) if self.world.exprs.spends(expr) => {
-                distinct(operands.iter().flat_map(|&operand| self.costs_of(state, operand)).collect())
+                distinct(operands.iter().flat_map(|&operand| self.costs_of(state, operand, limit)).collect())
             }
             Expr::If([test, then, otherwise]) => {
-                self.costs_of(state, if self.holds(state, *test) { *then } else { *otherwise })
+                self.costs_of(state, if self.holds(state, *test) { *then } else { *otherwise }, limit)
             }
             Expr::Spend(purse, amount) => match self.value(state, *amount) {
                 0 => smallvec![Cost::new()],
@@ -166,10 +168,12 @@ impl Referee<'_> {
 
     /// Every cost at which the player may take the step.
     pub fn costs(&self, state: &State, step: StepId) -> Costs {
-        let mut costs =
-            self.requirements(state, step).map_or_else(Costs::new, |all| self.costs_of_all(state, &all));
-        costs.retain(|cost| self.can_afford(state, cost));
-        costs
+        self.costs_within(state, step, &|_| true)
+    }
+
+    pub fn costs_within(&self, state: &State, step: StepId, limit: Limit) -> Costs {
+        let limit = |cost: &[_]| limit(cost) && self.can_afford(state, cost);
+        self.requirements(state, step).map_or_else(Costs::new, |all| self.costs_of_all(state, &all, &limit))
     }
 
     #[inline]
@@ -178,7 +182,10 @@ impl Referee<'_> {
             None => false,
             Some([ExprId::TRUE, ExprId::TRUE]) => cost.is_empty(),
             Some(all) if all.iter().any(|&expr| self.world.exprs.spends(expr)) => {
-                self.costs(state, step).iter().any(|offered| offered[..] == *cost)
+                let is_paid =
+                    |part: &(Purse, i64)| cost.iter().any(|paid| paid.0 == part.0 && paid.1 >= part.1);
+                let parts = self.costs_within(state, step, &|part| part.iter().all(is_paid));
+                parts.iter().any(|offered| offered[..] == *cost)
             }
             Some(all) => cost.is_empty() && all.iter().all(|&expr| self.holds(state, expr)),
         }
@@ -313,7 +320,22 @@ fn distinct(mut costs: Costs) -> Costs {
     costs
 }
 
+impl Purse {
+    /// The consumable, if it is one.
+    pub(crate) fn key(self) -> Option<ItemId> {
+        if let Self::Consumable(key) = self { Some(key) } else { None }
+    }
+}
+
 impl World {
+    /// The spots that a play collects, in order.
+    pub(crate) fn collected_in<'a>(&'a self, play: &'a [Turn]) -> impl Iterator<Item = SpotId> {
+        play.iter().filter_map(|turn| match self.steps[turn.step].kind {
+            StepKind::Collect(spot) => Some(spot),
+            _ => None,
+        })
+    }
+
     /// The `on enter` effects that a move runs, in order.
     #[inline]
     pub(crate) fn entered(&self, from: NodeId, to: NodeId) -> impl Iterator<Item = Effect> {

@@ -29,14 +29,10 @@ struct Squander<'s, 'a, 't> {
     trial: &'s Trial<'a, 't>,
     referee: Referee<'s>,
     start: State,
-    keys: Vec<ItemId>,
+    keys: &'a [ItemId],
     doors: Vec<EdgeId>,
     /// The placement with no keys in it.
     keyless: Placement,
-}
-
-fn key_of(purse: Purse) -> Option<ItemId> {
-    if let Purse::Consumable(key) = purse { Some(key) } else { None }
 }
 
 impl Trial<'_, '_> {
@@ -50,12 +46,12 @@ impl<'s, 'a, 't> Squander<'s, 'a, 't> {
     /// `None` unless more is never worse, and keys are good for nothing but doors that are paid for once.
     fn new(trial: &'s Trial<'a, 't>) -> Option<Self> {
         let (board, world, map) = (trial.board, &trial.board.world, &trial.board.map);
-        let keys: Vec<ItemId> = board.purses.iter().copied().filter_map(key_of).collect();
+        let keys = &board.keys[..];
         let reads = Reads::of(&world.exprs, world.conditions().chain(world.amounts()));
         let takes_keys = |&edge: &EdgeId| {
             let needs = map.edges[edge].needs;
             map.exprs.spends(needs)
-                && Reads::of(&map.exprs, [needs]).purses.into_iter().any(|it| key_of(it).is_some())
+                && Reads::of(&map.exprs, [needs]).purses.into_iter().any(|it| it.key().is_some())
         };
         let doors: Vec<EdgeId> = EdgeId::all(map.edges.len()).filter(takes_keys).collect();
         let is_plain =
@@ -123,18 +119,15 @@ impl<'s, 'a, 't> Squander<'s, 'a, 't> {
             let content = self.referee.content(self.trial.board.map.edges[*door].step);
             content.item().into_iter().for_each(|item| state.gain(world, item, 1));
             cost.iter().for_each(|&(purse, amount)| {
-                key_of(purse).into_iter().for_each(|key| state.held[key] -= amount)
+                purse.key().into_iter().for_each(|key| state.held[key] -= amount)
             });
         }
         state
     }
 
     fn worst(&self, payments: &[Payment], place: PlaceId) -> State {
-        let (map, mut state) = (&self.trial.board.map, self.after(payments));
-        state.node = map.node(place);
-        for mapped in map.roles.mapped.iter().flatten() {
-            state.variables[mapped.variable] = mapped.value_in(map.mode(place));
-        }
+        let mut state = self.after(payments);
+        self.trial.board.map.put(&mut state, place);
         state.levels = self.referee.world.resources.iter().map(|resource| resource.range.low).collect();
         state
     }
@@ -168,7 +161,7 @@ impl<'s, 'a, 't> Squander<'s, 'a, 't> {
         let (board, bound, marks) = (self.trial.board, self.bound(payments), self.after(payments).marks);
         let paid = payments.iter().fold(Cost::new(), |all, payment| add_costs(&all, &payment.1));
         let is_affordable = |cost: &Cost| {
-            let has = |purse| key_of(purse).map_or(0, |key| bound.gained[key] + DEBT);
+            let has = |purse: Purse| purse.key().map_or(0, |key| bound.gained[key] + DEBT);
             !cost.is_empty() && add_costs(&paid, cost).iter().all(|&(purse, amount)| amount <= has(purse))
         };
         let mut offers = Vec::new();
@@ -254,7 +247,7 @@ impl<'s, 'a, 't> Squander<'s, 'a, 't> {
             if !play.iter().all(|turn| self.referee.take(&mut before, turn)) {
                 continue;
             }
-            let is_price = |cost: &Cost| cost.iter().filter(|paid| key_of(paid.0).is_some()).eq(price);
+            let is_price = |cost: &Cost| cost.iter().filter(|paid| paid.0.key().is_some()).eq(price);
             let Some(cost) = self.referee.costs(&before, edge.step).into_iter().find(is_price) else {
                 continue;
             };

@@ -15,7 +15,7 @@ use super::quest::{Grounds, Guarantees, Quest, Survey, Trap};
 use super::referee::{Play, Progress, Referee};
 use super::search::Hunt;
 use super::traps::find_trap;
-use crate::world::{Content, ItemId, Placement, Purse, Spot};
+use crate::world::{Content, ItemId, Placement, Spot};
 
 /// A placement and a start. The placement's undecided spots are empty, and its layout should be decided.
 pub(crate) struct Trial<'a, 't> {
@@ -86,12 +86,12 @@ impl<'a, 't> Trial<'a, 't> {
         let (homeward, map) = (self.homeward(quest)?, &self.board.map);
         let closure = self.closure(undecided);
         // Standing elsewhere makes no difference if the player can go there from the start and back.
-        let is_as_start = self.progress.at.is_none_or(|node| {
-            let place = map.place(node, map.roles.mode_of(&self.referee().start(self.progress).variables));
+        let is_as_start = self.progress.at.is_none() || {
+            let place = map.place_in(&self.referee().start(self.progress));
             self.placement.has_layout()
                 && homeward.is_free(place)
                 && closure.is_on(self.board.circuit.places[place])
-        });
+        };
         is_as_start.then_some(closure)
     }
 
@@ -174,7 +174,7 @@ impl<'a, 't> Trial<'a, 't> {
 
     fn trap_in_any_world(&self, guarantees: &Guarantees) -> Result<Option<Trap>, Unknown> {
         let (board, world) = (self.board, &self.board.world);
-        let is_spent = |&(_, key): &(usize, ItemId)| board.purses.contains(&Purse::Consumable(key));
+        let is_spent = |&(_, key): &(usize, ItemId)| board.keys.binary_search(&key).is_ok();
         let can_hurt = |(spot, content): (&Spot, &Content)| {
             let (step, item) = (&world.steps[spot.step], content.item().map(|item| &world.items[item]));
             guarantees.picking_up.iter().any(|(_, items)| content.is_in(items))
@@ -213,7 +213,7 @@ impl<'a, 't> Trial<'a, 't> {
         }
         let reached = keys.closure.reached();
         let careful: Vec<ItemId> = guarantees.spending.iter().map(|&(_, key)| key).collect();
-        let is_all_careful = board.spends_only(|key| careful.contains(&key));
+        let is_all_careful = guarantees.cover(&board.keys);
         let key = if !is_all_careful {
             if !guarantees.at.is_empty() || !guarantees.picking_up.is_empty() {
                 return find_trap(board, &self.placement, guarantees, self.effort);

@@ -10,7 +10,7 @@ use super::sentences::content;
 use super::session::Asked;
 use super::{Choices, QueryError, Reply, Value, blocked};
 use crate::explain::{Argument, Refutation};
-use crate::solve::shrink;
+use crate::play::shrink;
 use crate::world::{Domain, SpotId};
 use crate::{Options, Setting, Unknown};
 

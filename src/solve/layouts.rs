@@ -7,11 +7,10 @@ use std::borrow::Cow;
 
 use encodings::{Bool, Budget, Engine, Solver, Unknown};
 
-use super::encoding::Encoding;
+use super::encoding::{Encoding, Workload};
 use super::rules::Rules;
-use super::{Choice, shrink};
-use crate::play::{Board, Effort, Progress, Quest, Reads, Trial};
-use crate::world::{Domain, ExprId, Leaf, Placement};
+use crate::play::{Board, Choice, Effort, Progress, Quest, Reads, Trial, shrink};
+use crate::world::{ExprId, Leaf, Placement};
 
 const SAMPLES: usize = 16;
 
@@ -96,8 +95,8 @@ impl<'a> Layouts<'a> {
         encoding
     }
 
-    pub fn solver(&mut self, has_objective: bool) -> Solver {
-        Solver::new(*self.engine.insert(self.board.engine(self.forced, has_objective)), self.budget)
+    pub fn solver(&mut self, workload: Workload) -> Solver {
+        Solver::new(*self.engine.insert(self.board.engine(self.forced, workload)), self.budget)
     }
 
     /// Looks for a layout from which `learn` has no lesson, and puts it first among the known.
@@ -106,15 +105,7 @@ impl<'a> Layouts<'a> {
         mut encoding: Encoding<'a>,
         mut learn: impl FnMut(&mut Encoding, &Placement) -> Result<Option<Vec<Bool>>, Unknown>,
     ) -> Result<bool, Unknown> {
-        // Without the eager encoding, a layout has no arithmetic but that of its numbers.
-        let has_numbers =
-            self.board.world.randoms.iter().any(|random| matches!(random.domain, Domain::Number(_)));
-        let mut solver = match self.forced {
-            None if !has_numbers && !encoding.is_small() => {
-                Solver::new(*self.engine.insert(Engine::Varisat), self.budget)
-            }
-            _ => self.solver(false),
-        };
+        let mut solver = self.solver(if encoding.is_small() { Workload::Play } else { Workload::Layout });
         while let Some(model) = solver.solve(&mut encoding.formula, &[])? {
             let mut layout = self.given.clone();
             encoding.read_layout(&model, &mut layout);

@@ -12,9 +12,7 @@ mod rules;
 mod sampling;
 mod verify;
 
-pub(crate) use crate::kit::Dice;
-pub(crate) use crate::play::{Choice, shrink};
-pub(crate) use encoding::{Encoding, Terms};
+pub(crate) use encoding::{Encoding, Terms, Workload};
 pub(crate) use layouts::Layouts;
 pub(crate) use needs::Needs;
 pub use needs::{Inventory, Sets};

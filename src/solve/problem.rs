@@ -140,8 +140,7 @@ impl<'a> Problem<'a> {
     /// Whether some guarantee looks at states that the safety of keys does not rule out.
     pub fn has_careless_guarantees(&self) -> bool {
         let guarantees = self.rules.guarantees(&self.board.world);
-        !guarantees.is_empty()
-            && !self.board.spends_only(|key| guarantees.spending.iter().any(|rule| rule.1 == key))
+        !guarantees.is_empty() && !guarantees.cover(&self.board.keys)
     }
 
     /// The lots, in kinds whose members can trade places without changing whether a placement is valid.

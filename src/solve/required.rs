@@ -5,10 +5,8 @@
 
 use encodings::Unknown;
 
-use crate::play::{
-    Board, Closure, Effort, FRESH, Gate, Outcome, Play, Quest, Target, Trace, Trial, Undecided,
-};
-use crate::world::{Content, Placement, SpotId, StepKind, World};
+use crate::play::{Board, Closure, Effort, FRESH, Gate, Outcome, Quest, Target, Trace, Trial, Undecided};
+use crate::world::{Content, Placement, SpotId};
 
 pub(crate) fn required(
     board: &Board,
@@ -53,7 +51,7 @@ fn by_search(trial: &Trial) -> Result<Vec<SpotId>, Unknown> {
         }
         return Ok(required);
     };
-    let mut suspects: Vec<SpotId> = collected(world, &play).filter(matters).collect();
+    let mut suspects: Vec<SpotId> = world.collected_in(&play).filter(matters).collect();
     let mut required = by_closure(board, placement, &suspects);
     let mut is_settled = world.no_spots();
     is_settled.extend(required.iter().map(|spot| spot.index()));
@@ -64,20 +62,13 @@ fn by_search(trial: &Trial) -> Result<Vec<SpotId>, Unknown> {
             // With a harmless item put back, that play still wins, and clears every spot that it does not collect.
             Outcome::Won(play) if !can_harm(spot) => {
                 let mut is_used = world.no_spots();
-                is_used.extend(collected(world, &play).map(SpotId::index));
+                is_used.extend(world.collected_in(&play).map(SpotId::index));
                 suspects.retain(|spot| is_used[spot.index()]);
             }
             Outcome::Won(_) => {}
         }
     }
     Ok(required)
-}
-
-fn collected<'a>(world: &'a World, play: &'a Play) -> impl Iterator<Item = SpotId> {
-    play.iter().filter_map(|turn| match world.steps[turn.step].kind {
-        StepKind::Collect(spot) => Some(spot),
-        _ => None,
-    })
 }
 
 /// Those of the suspects without which the circuit, with its doors generous, misses the goal.

@@ -85,19 +85,24 @@ impl Rules {
 
     pub fn new(world: &World, active: Vec<usize>, goal: bool) -> Self {
         let kinds = || active.iter().map(|&index| &world.constraints[index].kind);
+        let named = kinds().flat_map(|kind| kind.item_sets().map(move |items| (items, Some(kind))));
+        let sets: Vec<_> = named.chain(world.tallies.iter().map(|tally| (&tally.items, None))).collect();
         let mut memberships = vec![Vec::new(); world.items.len() + 1];
-        let tallied = world.tallies.iter().map(|tally| &tally.items);
-        for (set, items) in kinds().flat_map(ConstraintKind::item_sets).chain(tallied).enumerate() {
+        for (set, (items, _)) in sets.iter().enumerate() {
             items.ones().for_each(|item| memberships[item].push(set));
         }
+        // The others bear only on the items that they name.
+        let is_general =
+            |kind: &&_| matches!(kind, ConstraintKind::SpotsTo { .. } | ConstraintKind::Reachable { .. });
+        let general: Vec<_> = kinds().filter(is_general).collect();
         let mut everywhere = world.no_spots();
         everywhere.insert_range(..);
         let (mut groups, mut known) = (Vec::new(), FxHashMap::default());
         let contents = ItemId::all(world.items.len()).map(Content::Item).chain([Content::Empty]);
         let group_of = contents.zip(memberships).map(|(content, membership)| {
-            *known.entry(membership).or_insert_with(|| {
+            *known.entry(membership).or_insert_with_key(|membership| {
                 let mut group = Group { allowed: everywhere.clone(), wanted: world.no_spots() };
-                for kind in kinds() {
+                for kind in membership.iter().filter_map(|&set| sets[set].1).chain(general.iter().copied()) {
                     kind.restrict(content, &mut group.allowed);
                     kind.wanted(content).iter().for_each(|wanted| group.wanted.union_with(wanted));
                 }

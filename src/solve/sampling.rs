@@ -1,6 +1,6 @@
 //! Ways to decide the layout that a placement leaves open: all of them, a random one, or a telling few.
 
-use super::Dice;
+use crate::kit::Dice;
 use crate::play::{Choice, Join};
 use crate::world::{Placement, RandomId, ShuffleId, World};
 

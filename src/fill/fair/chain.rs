@@ -8,7 +8,8 @@
 use encodings::{Budget, Unknown};
 
 use super::{is_valid, may_be_valid};
-use crate::solve::{Dice, Problem};
+use crate::kit::Dice;
+use crate::solve::Problem;
 use crate::world::{Placement, RandomId, ShuffleId, SpotId};
 
 /// After each change, one step in this many makes another.

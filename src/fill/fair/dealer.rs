@@ -4,7 +4,8 @@
 //! picks, which would favour the deals that leave few. So a copy rolls a die with as many faces as there could
 //! ever be free slots, and a face with no slot fails the deal. Every deal then has the same chance.
 
-use crate::solve::{Dice, Problem};
+use crate::kit::Dice;
+use crate::solve::Problem;
 use crate::world::{Content, Placement};
 
 /// The copies that share a domain.

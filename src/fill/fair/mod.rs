@@ -11,8 +11,9 @@ use encodings::{Budget, Unknown};
 use self::chain::Chain;
 use self::dealer::Dealer;
 use super::Seed;
+use crate::kit::Dice;
 use crate::play::{Effort, FRESH, Trial, refused};
-use crate::solve::{Dice, Judgement, Problem, judge};
+use crate::solve::{Judgement, Problem, judge};
 use crate::world::Placement;
 
 /// Keeps these choices apart from those of the fill that starts the chain.

@@ -4,8 +4,10 @@ use encodings::Unknown;
 use fixedbitset::FixedBitSet;
 
 use super::{Change, Filler, Remedy, STATES_PER_GUESS};
-use crate::play::{Certainty, Effort, FRESH, Keys, Trial};
+use crate::play::{Certainty, Effort, FRESH, Keys, Spent, Trial};
 use crate::world::SpotId;
+
+const RINGS_PER_REPAIR: usize = 32;
 
 impl Filler<'_, '_> {
     /// Moves something that a real player lacks. False if it sees nothing wrong.
@@ -17,45 +19,65 @@ impl Filler<'_, '_> {
     ///
     /// What is certain stays so when something else is moved into reach, near enough for a guess.
     fn mend_doors(&mut self) -> bool {
-        let effort = Effort::of(self.budget, STATES_PER_GUESS);
-        let mut has_mended = false;
+        let (problem, board) = (self.problem, self.problem.board);
+        // Each look at the doors takes in the whole world, so a large one is mended in many places between two.
+        let batch = 1 + board.rings().rings.len() / RINGS_PER_REPAIR;
+        let (mut has_mended, mut displaced) = (false, 0);
         self.closure.restart(&self.placement);
-        for _ in 0..self.problem.slots.len() {
-            let stuck =
-                Certainty::new(self.problem.board, &self.placement.contents).open_doors(&mut self.closure);
+        for _ in 0..problem.slots.len() {
+            let contents = &self.placement.contents;
+            let stuck = Certainty::new(board, contents).open_doors(&mut self.closure);
             if self.is_done() || self.budget.check().is_err() {
                 break;
             }
-            let certain = self.closure.mark();
-            let mut keys = Keys::new(&mut self.closure, &self.placement.contents, &effort);
-            keys.run_out(&stuck);
-            let mut spent = keys.spent;
+            let (certain, mut spent) = (self.closure.mark(), Spent::nothing(board));
+            stuck.into_iter().for_each(|payment| spent.pay(&mut self.closure, contents, payment));
+            spent.run_out(&mut self.closure, contents);
             // That way of getting stuck was none, but another may be.
-            let is_searched = self.is_done();
-            if is_searched {
-                self.closure.restart(&self.placement);
-                let mut keys = Keys::new(&mut self.closure, &self.placement.contents, &effort);
-                if keys.find_dead_end() != Ok(true) {
-                    break;
-                }
-                spent = keys.spent;
+            if self.is_done() {
+                return self.find_dead_end().is_some_and(|spent| !self.rescue(spent, batch).is_empty())
+                    || has_mended;
             }
-            let reached = self.closure.reached();
-            let remedy = self.remedy(&reached, &|closure| spent.can_pay_any(closure));
-            let change = remedy.and_then(|remedy| self.apply(remedy, &reached));
-            has_mended |= change.is_some();
-            if is_searched {
-                break;
-            }
+            let changes = self.rescue(spent, batch);
+            has_mended |= !changes.is_empty();
             self.closure.undo(certain);
-            match change {
-                Some(Change::Trade(from, to)) if !self.closure.reaches(to) && !self.closure.reaches(from) => {
-                }
-                Some(change) if self.goes_on_after(change) => {}
-                _ => break,
+            for &change in &changes {
+                let Change::Trade(from, to) = change else { return true };
+                let is_useful = problem.useful_item(self.placement.contents[from]).is_some();
+                displaced += usize::from(is_useful && self.closure.reaches(to));
+                self.catch_up(change);
+            }
+            if changes.is_empty() || displaced >= batch * batch {
+                break;
             }
         }
         has_mended
+    }
+
+    /// Leaves the closure in a dead end, if a short search finds one.
+    fn find_dead_end(&mut self) -> Option<Spent> {
+        let effort = Effort::of(self.budget, STATES_PER_GUESS);
+        self.closure.restart(&self.placement);
+        let mut keys = Keys::new(&mut self.closure, &self.placement.contents, &effort);
+        (keys.find_dead_end() == Ok(true)).then_some(keys.spent)
+    }
+
+    /// Helps the closure's player out of their dead end, and out of the next, up to so many times.
+    fn rescue(&mut self, mut spent: Spent, most: usize) -> Vec<Change> {
+        let mut changes = Vec::new();
+        while let reached = self.closure.reached()
+            && let Some(remedy) = self.remedy(&reached, &|closure| spent.can_pay_any(closure))
+            && let Some(change) = self.apply(remedy, &reached)
+        {
+            changes.push(change);
+            let (Change::Trade(_, to), true) = (change, changes.len() < most) else { break };
+            self.placement.contents[to].item().into_iter().for_each(|item| self.closure.gain(item, 1));
+            spent.run_out(&mut self.closure, &self.placement.contents);
+            if self.is_done() {
+                break;
+            }
+        }
+        changes
     }
 
     /// One slot for each stranded item, in random order, so that an item is no likelier for having more copies.

@@ -1,5 +1,6 @@
 //! Compiles a map into its circuit, sharing equal gates.
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -7,7 +8,7 @@ use super::{Areas, Circuit, Door, Gate, GateKind, Payment};
 use crate::play::hazards::Hazards;
 use crate::play::lists::Lists;
 use crate::play::map::{EdgeId, EdgeKind, Map, PlaceId};
-use crate::play::polarity::Reads;
+use crate::play::polarity::{Lean, Reads};
 use crate::play::referee::{Cost, add_costs};
 use crate::world::{Expr, ExprId, Exprs, ItemId, Leaf, NodeId, Operator, Purse, Shuffle, SpotId, World};
 
@@ -80,7 +81,7 @@ impl Circuit {
         let ends = |shuffle: &Shuffle| shuffle.left.len();
         let mut joins: Vec<_> = world.shuffles.iter().map(|s| vec![Gate::FALSE; ends(s) * ends(s)]).collect();
         let (mut thresholds, mut sum_thresholds, mut tests, mut tested) = (vec![], vec![], vec![], vec![]);
-        let mut readers = Vec::new();
+        let (mut readers, mut rising) = (Vec::new(), FixedBitSet::with_capacity(kinds.len()));
         for (gate, kind) in gates.clone() {
             match kind {
                 GateKind::Gained(item, least) => thresholds.push((item.index(), (least, gate))),
@@ -92,8 +93,12 @@ impl Circuit {
                         joins[id][right * ends(shuffle) + left] = gate;
                     }
                 }
-                GateKind::Test(expr, _) => {
-                    let leaves = Reads::of(&map.exprs, [expr]).leaves;
+                GateKind::Test(expr, truth) => {
+                    let reads = Reads::of(&map.exprs, [expr]);
+                    let helping = Some(if truth { Lean::Up } else { Lean::Down });
+                    let helps = |&leaf: &Leaf| matches!(leaf, Leaf::Count(_)) && reads.lean(leaf) == helping;
+                    rising.set(gate.index(), reads.leaves.iter().all(helps));
+                    let leaves = reads.leaves;
                     for &leaf in &leaves {
                         match leaf {
                             Leaf::Count(item) => tested.push((item.index(), gate)),
@@ -135,6 +140,7 @@ impl Circuit {
             sum_thresholds: Lists::group(sums.len(), sum_thresholds),
             sums,
             tests,
+            rising,
             joins,
             starting,
             doors,

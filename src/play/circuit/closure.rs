@@ -324,9 +324,14 @@ impl<'a> Closure<'a> {
             Leaf::Variable(variable) => world.variables[variable].domain.range(),
             _ => Range::TRUTH,
         };
-        if self.board.map.exprs.can_be(expr, truth, &read)
-            && !(unsure.get() && self.undecided == Undecided::Hinders)
-        {
+        let exprs = &self.board.map.exprs;
+        let passes = match self.circuit.rising[gate.index()] {
+            true => (exprs.value(expr, &|leaf| read(leaf).high) != 0) == truth,
+            false => {
+                exprs.can_be(expr, truth, &read) && !(unsure.get() && self.undecided == Undecided::Hinders)
+            }
+        };
+        if passes {
             self.switch_on(gate);
         }
     }

@@ -16,6 +16,8 @@ pub(crate) use closure::{Closure, Mark, Undecided};
 pub(crate) use route::Ending;
 pub(crate) use trace::Trace;
 
+use fixedbitset::FixedBitSet;
+
 use self::areas::Areas;
 use super::lists::Lists;
 use super::map::{EdgeId, PlaceId};
@@ -104,12 +106,15 @@ pub(crate) struct Circuit {
     sum_thresholds: Lists<(i64, Gate)>,
     /// Each `Test` gate, with what it reads.
     pub tests: Vec<(Gate, Vec<Leaf>)>,
+    /// The `Test` gates that read only counts, of which more is never worse.
+    rising: FixedBitSet,
     /// By shuffle, at `left * ends + right`.
     pub joins: Vec<Vec<Gate>>,
     /// The items that the player starts with, as `yields` counts them.
     pub starting: Vec<i64>,
 
     pub doors: Vec<Door>,
+    /// In the order of their doors.
     pub payments: Vec<Payment>,
     /// Whether no test or price had to be relaxed.
     pub faithful: bool,

@@ -4,11 +4,14 @@
 //! collect, locks to open, nodes to visit. Each waits only for what came on before it, so they can be made in some
 //! order. The edge that first reached each place makes a tree, and what a stop waits for opens its branch.
 
+use rustc_hash::FxHashMap;
+
 use super::{Circuit, Closure, Gate, GateKind};
 use crate::ids::ids;
 use crate::play::lists::Stacks;
 use crate::play::map::{EdgeId, PlaceId};
-use crate::world::{Content, ItemId, Leaf, Purse, SpotId};
+use crate::play::referee::Cost;
+use crate::world::{Content, ItemId, Leaf, SpotId};
 
 const OFF: u32 = u32::MAX;
 
@@ -43,6 +46,8 @@ pub(crate) struct Trace<'a> {
     circuit: &'a Circuit,
     /// The payments made, in order.
     paid: &'a [usize],
+    /// By the fact of each door that was paid for: the payment, and the keys spent up to and with it.
+    receipts: FxHashMap<usize, (usize, Cost)>,
     /// By gate: its position on the trail.
     rank: Vec<u32>,
     /// By item: what is held from the outset, and the spots that add to that, earliest on top, with the amounts.
@@ -83,6 +88,14 @@ impl<'a> Trace<'a> {
                 finds.push(counted.index(), (spot, each));
             }
         }
+        let mut spent = FxHashMap::default();
+        let receipts = paid.iter().map(|&index| {
+            let payment = &circuit.payments[index];
+            let totals = payment.cost.iter().map(|&(purse, amount)| {
+                (purse, *spent.entry(purse).and_modify(|total| *total += amount).or_insert(amount))
+            });
+            (circuit.doors[payment.door].fact, (index, totals.collect()))
+        });
         let room = closure.trail().len() + closure.finds().len() + paid.len();
         let mut tasks = Vec::with_capacity(room);
         tasks.push(Task { aim: Aim::Gate(Gate::TRUE), waits: 0, stop: None });
@@ -91,6 +104,7 @@ impl<'a> Trace<'a> {
             closure,
             circuit,
             paid,
+            receipts: receipts.collect(),
             rank,
             held,
             finds,
@@ -241,21 +255,17 @@ impl<'a> Trace<'a> {
     }
 
     fn establish(&mut self, task: TaskId, fact: usize) -> Option<Stop> {
-        let (circuit, paid, gate) = (self.circuit, self.paid, self.circuit.established[fact]);
-        let is_this = |&payment: &usize| circuit.doors[circuit.payments[payment].door].fact == fact;
-        let Some(index) = paid.iter().position(is_this) else {
+        let (circuit, gate) = (self.circuit, self.circuit.established[fact]);
+        let Some((payment, spent)) = self.receipts.remove(&fact) else {
             let edges =
                 self.closure.board.map.establishing.get(fact).iter().map(|&id| (id, circuit.edges[id]));
             return self.wait_for_first(task, gate, edges).map(|edge| Stop::Take(edge, None));
         };
         // With keys for all payments up to this one, it does not matter which of those are made first.
-        let payment = &circuit.payments[paid[index]];
-        for &(purse, _) in &payment.cost {
-            let Purse::Consumable(key) = purse else { continue };
-            let costs = paid[..=index].iter().flat_map(|&earlier| &circuit.payments[earlier].cost);
-            self.gather(task, gate, key, costs.filter(|cost| cost.0 == purse).map(|cost| cost.1).sum());
+        for (key, total) in spent.into_iter().filter_map(|(purse, total)| Some((purse.key()?, total))) {
+            self.gather(task, gate, key, total);
         }
-        let edge = self.wait_for_first(task, gate, payment.edges.iter().copied())?;
-        Some(Stop::Take(edge, Some(paid[index] as u32)))
+        let edge = self.wait_for_first(task, gate, circuit.payments[payment].edges.iter().copied())?;
+        Some(Stop::Take(edge, Some(payment as u32)))
     }
 }

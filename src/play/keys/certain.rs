@@ -7,11 +7,16 @@
 
 use super::rings::{Ring, Row, keys};
 use crate::play::board::Board;
-use crate::play::circuit::{Closure, Gate, Mark};
+use crate::play::circuit::{Closure, Gate};
 use crate::world::{Content, ItemId, SpotId};
 
-/// Sees a closure, and the moment before a row's doors were opened in it.
-type Look<'l> = &'l mut dyn FnMut(&Closure, Mark);
+/// What is collected behind a row's doors.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Haul {
+    /// Other items could open the whole world behind each row, so this is tried first.
+    Keys,
+    Everything,
+}
 
 /// What one placement tells about the rings' rows, in a game played from the start.
 pub(crate) struct Certainty<'a, 'c> {
@@ -19,7 +24,6 @@ pub(crate) struct Certainty<'a, 'c> {
     /// A closure with every door shut, if rows are to be ruled out by what it takes to get to their doors.
     start: Option<Closure<'a>>,
     contents: &'c [Content],
-    /// Items other than keys could open the whole world behind each row, so at first they are left out.
     only_keys: Vec<Content>,
     /// By ring.
     prospects: Vec<Prospects<'a>>,
@@ -37,8 +41,8 @@ struct Prospects<'a> {
 }
 
 impl<'a, 'c> Certainty<'a, 'c> {
-    /// One that shows more, and takes longer.
-    pub fn keen(start: &Closure<'a>, contents: &'c [Content]) -> Self {
+    /// One that also goes by what it takes to get to a row's doors from `start`. It shows more, and takes longer.
+    pub fn from_start(start: &Closure<'a>, contents: &'c [Content]) -> Self {
         Self { start: Some(start.clone()), ..Self::new(start.board, contents) }
     }
 
@@ -66,13 +70,13 @@ impl<'a, 'c> Certainty<'a, 'c> {
         let (rings, circuit) = (&closure.board.rings().rings, &closure.board.circuit);
         closure.run(self.contents);
         let mut stuck: Vec<Option<&Row>> = vec![None; rings.len()];
-        // How many rings in a row have had nothing new. After one such round, the next is thorough.
+        // How many rings in a row have had nothing new. After one such round, the next hauls everything.
         let mut settled = 0;
         for (index, ring) in rings.iter().enumerate().cycle() {
             if settled == 2 * rings.len() {
                 break;
             }
-            let is_thorough = settled >= rings.len();
+            let haul = if settled < rings.len() { Haul::Keys } else { Haul::Everything };
             settled += 1;
             let (open, offered) = open_and_offered(closure, ring);
             if offered == 0 || !ring.is_tabulated {
@@ -84,13 +88,13 @@ impl<'a, 'c> Certainty<'a, 'c> {
             let is_forced = offered.count_ones() == 1
                 && is_only_offer(closure)
                 && (ring.rows.iter().filter(|row| row.open == open))
-                    .all(|row| !self.is_stuck(closure, ring, row, is_thorough, None));
+                    .all(|row| !self.is_stuck(closure, ring, row, haul));
             let mut certain = if is_forced { open | offered } else { u64::MAX };
             stuck[index] = None;
             for position in 0..if is_forced { 0 } else { self.count_rows(index) } {
                 if let Some(row) = self.row(index, position, open).filter(|row| certain & !row.open != 0)
-                    && self.is_stuck(closure, ring, row, is_thorough, None)
-                    && (!is_thorough || self.can_come_about(closure, index, position))
+                    && self.is_stuck(closure, ring, row, haul)
+                    && (haul == Haul::Keys || self.can_come_about(closure, index, position))
                 {
                     certain &= row.open;
                     stuck[index] = stuck[index].or(Some(row));
@@ -113,17 +117,15 @@ impl<'a, 'c> Certainty<'a, 'c> {
         for (index, ring) in closure.board.rings().rings.iter().enumerate() {
             let ((open, offered), mut common) = (open_and_offered(closure, ring), None::<Vec<Gate>>);
             for position in 0..if offered != 0 && ring.is_tabulated { self.count_rows(index) } else { 0 } {
-                let mut kept = None;
-                let mut keep = |closure: &Closure, mark| {
-                    let gates = common.as_deref().unwrap_or(closure.since(mark)).iter().copied();
-                    kept = Some(gates.filter(|&gate| closure.is_on(gate)).collect());
-                };
-                if self
-                    .row(index, position, open)
-                    .is_some_and(|row| self.is_stuck(closure, ring, row, true, Some(&mut keep)))
+                if let Some(row) = self.row(index, position, open)
+                    && let Some(kept) =
+                        self.if_stuck(closure, ring, row, Haul::Everything, |closure, gained| {
+                            let gates = common.as_deref().unwrap_or(gained).iter().copied();
+                            gates.filter(|&gate| closure.is_on(gate)).collect()
+                        })
                     && self.can_come_about(closure, index, position)
                 {
-                    common = kept;
+                    common = Some(kept);
                 }
                 if common.as_ref().is_some_and(Vec::is_empty) {
                     break;
@@ -168,15 +170,20 @@ impl<'a, 'c> Certainty<'a, 'c> {
             })
     }
 
-    /// Whether a player with the row's doors open may be unable to pay for another. If so, `look` sees what they got.
-    fn is_stuck(
+    /// Whether a player with the row's doors open may be unable to pay for another.
+    fn is_stuck(&self, closure: &mut Closure, ring: &Ring, row: &Row, haul: Haul) -> bool {
+        row.offers == 0 || self.if_stuck(closure, ring, row, haul, |_, _| ()).is_some()
+    }
+
+    /// If so, asks about that player, and the gates that the row's doors gained them.
+    fn if_stuck<T>(
         &self,
         closure: &mut Closure,
         ring: &Ring,
         row: &Row,
-        is_thorough: bool,
-        look: Option<Look>,
-    ) -> bool {
+        haul: Haul,
+        ask: impl FnOnce(&Closure, &[Gate]) -> T,
+    ) -> Option<T> {
         let (board, circuit) = (closure.board, &closure.board.circuit);
         let can_pay = |closure: &Closure| {
             ring.members(row.offers).map(|payment| &circuit.payments[payment]).any(|payment| {
@@ -185,13 +192,14 @@ impl<'a, 'c> Certainty<'a, 'c> {
                     && keys(&payment.cost).all(|(key, cost)| cost <= closure.gained[key] - spent(key))
             })
         };
-        if can_pay(closure) || (row.offers == 0 && look.is_none()) {
-            return row.offers == 0;
+        if can_pay(closure) {
+            return None;
         }
-        let (mark, contents) = (closure.mark(), if is_thorough { self.contents } else { &self.only_keys });
+        let (mark, contents) =
+            (closure.mark(), if haul == Haul::Everything { self.contents } else { &self.only_keys });
         ring.members(row.made).for_each(|payment| closure.switch_on(circuit.door_of(payment)));
         closure.run(contents);
-        if is_thorough && self.start.is_some() && !can_pay(closure) {
+        if haul == Haul::Everything && self.start.is_some() && !can_pay(closure) {
             // The row may have doors that the player cannot be sure to get to. One who has paid for them did.
             for payment in ring.members(row.made) {
                 if !closure.is_on(circuit.payments[payment].offer) {
@@ -200,12 +208,9 @@ impl<'a, 'c> Certainty<'a, 'c> {
             }
             closure.run(contents);
         }
-        let is_stuck = !can_pay(closure);
-        if let Some(look) = look.filter(|_| is_stuck) {
-            look(closure, mark);
-        }
+        let answer = (!can_pay(closure)).then(|| ask(closure, closure.since(mark)));
         closure.undo(mark);
-        is_stuck
+        answer
     }
 }
 
@@ -262,10 +267,11 @@ fn affordable_rows<'a>(
     ring.rows.iter().zip(is_affordable).filter_map(|(row, is_affordable)| is_affordable.then_some(row))
 }
 
+/// Whether no more than one payment is on offer in the whole world.
 fn is_only_offer(closure: &Closure) -> bool {
     let circuit = &closure.board.circuit;
     let is_offered = |&payment: &usize| {
         closure.is_on(circuit.payments[payment].offer) && !closure.is_on(circuit.door_of(payment))
     };
-    (0..circuit.payments.len()).filter(is_offered).count() == 1
+    (0..circuit.payments.len()).filter(is_offered).nth(1).is_none()
 }

@@ -125,10 +125,7 @@ fn tabulate(board: &Board, rings: &mut [Ring]) {
 }
 
 pub(crate) fn keys(cost: &[(Purse, i64)]) -> impl Iterator<Item = (ItemId, i64)> {
-    cost.iter().filter_map(|&(purse, amount)| match purse {
-        Purse::Consumable(key) => Some((key, amount)),
-        Purse::Resource(_) => None,
-    })
+    cost.iter().filter_map(|&(purse, amount)| Some((purse.key()?, amount)))
 }
 
 impl Ring {
@@ -228,7 +225,8 @@ fn pockets(board: &Board) -> Vec<Option<Pocket>> {
         }?;
         spots.sort_unstable();
         // A door with several prices has offers that may yet come on for one twin and not the other.
-        let mut payments = circuit.payments.iter().filter(|payment| payment.door == index);
+        let first = circuit.payments.partition_point(|payment| payment.door < index);
+        let mut payments = circuit.payments[first..].iter().take_while(|payment| payment.door == index);
         let cost = payments.next().filter(|_| payments.next().is_none())?.cost.clone();
         let next = shapes.len();
         let shape = *shapes

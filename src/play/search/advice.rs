@@ -3,10 +3,11 @@
 use encodings::Unknown;
 use fixedbitset::FixedBitSet;
 
+use super::frames::Stop;
 use super::outlook::Surveys;
+use super::refine::GREEDY_DEAD_ENDS;
 use super::settle::Bearings;
 use super::{Hunt, Mode, Search, Tier};
-use crate::play::map::PlaceId;
 use crate::play::quest::Quest;
 use crate::world::ItemId;
 
@@ -24,11 +25,12 @@ impl Hunt<'_> {
         quest: &Quest,
         items: impl FnOnce(&FixedBitSet) -> Vec<ItemId>,
     ) -> Result<Option<Advice>, Unknown> {
-        let (world, map) = (&self.board.world, &self.board.map);
+        let world = &self.board.world;
         let mut surveys = Surveys::new(world);
         let mut search = Search::new(self.terms(quest, Mode::Greedy, &self.board.hazards.pinned));
-        let is_met = search.run(self.start.clone())?.is_some();
-        let Some(state) = search.furthest.take().filter(|_| !is_met) else { return Ok(None) };
+        let mut descent = search.begin(self.start.clone());
+        let is_met = matches!(search.descend(&mut descent, GREEDY_DEAD_ENDS)?, Stop::Met(_));
+        let Some(state) = descent.furthest.filter(|_| !is_met) else { return Ok(None) };
         let (mut position, mut bearings) = (search.position(state), Bearings::default());
         search.surveys = Some(&mut surveys);
         search.settle(&mut position, &mut bearings)?;
@@ -52,12 +54,10 @@ impl Hunt<'_> {
             position.state.gain(world, item, 1);
             search.notice(&mut position, world.gains(item));
             search.raise(&mut position, &mut wider);
-            let is_new = |place: PlaceId| !sight.out.reaches(place);
-            if wider.out.update_until(&mut search, &mut position, None, |label| is_new(label.place))?
-                || shut.iter().any(|&edge| {
-                    wider.out.reaches(map.edges[edge].from)
-                        && !search.approaches(&mut position, &wider, edge).is_empty()
-                })
+            if wider
+                .out
+                .update_until(&mut search, &mut position, None, |label| !sight.out.reaches(label.zone))?
+                || shut.iter().any(|&edge| !search.approaches(&mut position, &wider, edge).is_empty())
             {
                 return Ok(Some(Advice { reached: survey.collected.clone(), item: Some(item) }));
             }

@@ -21,7 +21,7 @@ impl Position {
 impl Search<'_> {
     pub(super) fn go(&mut self, position: &mut Position, sight: &Sight, label: LabelId) {
         if let Some(journal) = &mut self.journal {
-            journal.go(&self.board.map, &sight.out, label);
+            journal.go(&self.index.zones, &sight.out, label);
         }
         if self.is_blaming(sight.tier) {
             sight.out.chain(label).for_each(|label| self.blame_hop(position, (label.edge, label.way)));

@@ -6,7 +6,7 @@ use super::index::VOLATILE;
 use super::journal::Hop;
 use super::settle::{Sight, Sights};
 use super::walk::{Label, LabelId};
-use super::{Mode, Position, Search, Task, Terms, Tier};
+use super::{Mode, Position, Search, Terms, Tier};
 use crate::play::levels::Levels;
 use crate::play::map::{EdgeId, EdgeKind};
 use crate::play::quest::Quest;
@@ -30,16 +30,13 @@ impl Search<'_> {
         sights: &mut Sights,
     ) -> Result<Vec<Branch>, Unknown> {
         let map = &self.board.map;
-        let tasks: Vec<Task> =
-            self.tasks.iter().copied().filter(|task| !position.state.marks[task.fact]).collect();
-        let edges: Vec<EdgeId> =
-            tasks.iter().filter_map(|task| task.edge).chain(self.index.forks.iter().copied()).collect();
         // Each with whether the player can come back from it, and the levels that they take it with.
         let mut branches: Vec<(bool, Levels, Branch)> = Vec::new();
         for sight in sights.iter_mut().flatten() {
             let (tier, real) = (sight.tier, branches.len());
             self.look_back(position, sight)?;
-            for &id in &edges {
+            let (edges, visits) = self.next_steps(&position.state, sight);
+            for id in edges {
                 let edge = &map.edges[id];
                 let is_fork = edge.kind != EdgeKind::Repeat
                     || edge.intricate
@@ -58,17 +55,29 @@ impl Search<'_> {
                     }
                 }
             }
-            let visits =
-                tasks.iter().filter(|task| task.edge.is_none()).flat_map(|task| sight.out.at(task.place));
-            branches
-                .extend(visits.map(|label| {
-                    (false, Levels::ZERO, Branch { tier, label, hop: None, blame: Vec::new() })
-                }));
+            branches.extend(
+                visits
+                    .into_iter()
+                    .map(|label| (false, Levels::ZERO, Branch { tier, label, hop: None, blame: Vec::new() })),
+            );
         }
         branches.sort_by_key(|(returns, _, branch)| {
             (branch.tier == Tier::Real, *returns, std::cmp::Reverse(branch.label))
         });
         Ok(branches.into_iter().map(|(.., branch)| branch).collect())
+    }
+
+    /// The edges that a walk does not take by itself and that may be at hand, and the labels at nodes still to visit.
+    pub(super) fn next_steps(&self, state: &State, sight: &Sight) -> (Vec<EdgeId>, Vec<LabelId>) {
+        let (mut edges, mut visits) = (Vec::new(), Vec::new());
+        for task in self.tasks.iter().filter(|task| task.is_at_hand(state, &sight.out)) {
+            match task.edge {
+                Some(edge) => edges.push(edge),
+                None => visits.extend(sight.out.at(task.zone)),
+            }
+        }
+        edges.extend(&self.index.forks);
+        (edges, visits)
     }
 
     /// The state after a branch, unless it would set a variable outside its range.
@@ -86,11 +95,12 @@ impl Search<'_> {
     ) -> Option<State> {
         let (board, mut state) = (self.board, state.clone());
         let left = label.levels.minus(hop.map_or(Levels::ZERO, |(_, way)| self.tariff.ways[way].cost));
-        self.set_anchor(&mut state, label.place, left);
+        let place = hop.map_or(self.index.zones.hubs[label.zone], |(edge, _)| board.map.edges[edge].from);
+        self.set_anchor(&mut state, place, left);
         if let Some((edge, way)) = hop.map(|(edge, way)| (&board.map.edges[edge], &self.tariff.ways[way])) {
             self.terms.referee.apply(&mut state, edge.step, &way.other, content).then_some(())?;
             if self.terms.is_dry && matches!(edge.kind, EdgeKind::Collect(_)) {
-                self.set_anchor(&mut state, label.place, left);
+                self.set_anchor(&mut state, place, left);
             }
         }
         // Having been to a node that nothing asks about must not set two states apart.
@@ -128,7 +138,10 @@ impl Search<'_> {
         for gamble in self.terms.quest.gambles.iter().filter(|gamble| !gamble.except[spot.index()]) {
             let havens = gamble.havens.ones().map(NodeId::new);
             if is_sheltered
-                && havens.clone().flat_map(|node| map.places_of(node)).any(|place| sight.out.reaches(place))
+                && havens
+                    .clone()
+                    .flat_map(|node| map.places_of(node))
+                    .any(|place| sight.out.reaches(self.zone(place)))
             {
                 continue;
             }

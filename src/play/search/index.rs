@@ -3,13 +3,15 @@
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
+use super::tasks::{Task, tasks};
+use super::zones::{Links, Zones};
 use crate::ids::ids;
 use crate::play::board::Board;
 use crate::play::levels::Levels;
 use crate::play::lists::Lists;
-use crate::play::map::{EdgeId, EdgeKind};
+use crate::play::map::{Edge, EdgeId, EdgeKind};
 use crate::play::polarity::Reads;
-use crate::world::{Effect, Expr, ExprId, ItemId, ItemKind, Leaf, NodeId, Purse, SpotId};
+use crate::world::{Effect, Expr, ExprId, ItemId, ItemKind, Leaf, Purse, SpotId};
 
 ids! {
     /// A distinct expression that an edge, a view or the goal needs.
@@ -31,6 +33,8 @@ pub(crate) enum Weight {
 
 #[derive(Debug)]
 pub(crate) struct Index {
+    pub zones: Zones,
+    pub links: Links,
     pub rules: Vec<ExprId>,
     /// By edge, by mode, and by view and mode.
     pub of_edge: Vec<RuleId>,
@@ -46,16 +50,13 @@ pub(crate) struct Index {
     volatile: Vec<RuleId>,
     /// By expression: whether it reads only what rises and never harms.
     pub is_steady: Vec<bool>,
-    /// By rule.
-    pub edges_of: Lists<EdgeId>,
     /// By rule: the negated facts that it reads.
     pub negations: Lists<usize>,
     /// The repeatable edges that a walk cannot always take by itself.
     pub forks: Vec<EdgeId>,
-    /// The nodes whose visit is read, and only ever helps.
-    pub read_nodes: Vec<NodeId>,
-    /// By place: the edges that collect a spot.
-    pub spots_at: Lists<EdgeId>,
+    pub tasks: Vec<Task>,
+    /// The places with a step that spends and leads nowhere else.
+    pub spends_in_place: FixedBitSet,
     /// By item and by spot: plenty of each walked resource that it refills.
     pub item_refills: Vec<Levels>,
     pub spot_refills: Vec<Levels>,
@@ -117,13 +118,11 @@ impl Index {
             volatile.extend(leaves.iter().any(can_fall).then_some(id));
         }
 
-        let edges = EdgeId::all(map.edges.len()).zip(&map.edges);
-        let forks = edges.clone().filter(|(_, edge)| {
+        let forks = EdgeId::all(map.edges.len()).zip(&map.edges).filter(|(_, edge)| {
             let is_watched = board.hazards.pinned.contains(world.visited(map.node(edge.to)));
             edge.kind == EdgeKind::Repeat
                 && (edge.intricate || is_watched || weights[edge.needs] == Weight::Purses)
         });
-        let collecting = edges.filter(|(_, edge)| matches!(edge.kind, EdgeKind::Collect(_)));
         let refills = |effects: &[Effect]| {
             let lanes = effects.iter().filter_map(|effect| match *effect {
                 Effect::Refill(resource, _) => map.roles.lane(resource),
@@ -131,27 +130,28 @@ impl Index {
             });
             lanes.fold(Levels::ZERO, |refills, lane| refills.with(lane, i64::MAX))
         };
-        let spots = SpotId::all(world.spots.len());
+        let item_refills: Vec<Levels> = world.items.iter().map(|item| refills(&item.effects)).collect();
+        let items_refill = item_refills.iter().any(|&refill| refill != Levels::ZERO);
+        let may_refill =
+            |edge: &Edge| items_refill || refills(&world.steps[edge.step].effects) != Levels::ZERO;
+        let (zones, spots) = (Zones::new(board), SpotId::all(world.spots.len()));
+        let mut spends_in_place = FixedBitSet::with_capacity(map.places);
+        let stays = map.edges.iter().filter(|edge| edge.to == edge.from && exprs.spends(edge.needs));
+        spends_in_place.extend(stays.map(|edge| edge.from.index()));
         let mut unsteady = board.hazards.negated.clone();
         let consumables = ItemId::all(world.items.len()).filter(|&item| can_fall(&Leaf::Count(item)));
         unsteady.extend(consumables.map(|item| world.gained(item)));
         Self {
             unsteady,
             is_steady,
-            edges_of: Lists::group(
-                rules.len(),
-                of_edge.iter().map(|rule| rule.index()).zip(EdgeId::all(of_edge.len())),
-            ),
+            links: Links::new(board, &zones, &of_edge, may_refill),
+            tasks: tasks(board, &zones),
+            zones,
             watchers: Lists::group(board.hazards.read.len(), watchers),
             negations: Lists::group(rules.len(), negations),
             forks: forks.map(|(id, _)| id).collect(),
-            read_nodes: NodeId::all(world.nodes.len())
-                .filter(|&node| {
-                    board.hazards.is_read(world, node) && !board.hazards.pinned[world.visited(node)]
-                })
-                .collect(),
-            spots_at: Lists::group(map.places, collecting.map(|(id, edge)| (edge.from.index(), id))),
-            item_refills: world.items.iter().map(|item| refills(&item.effects)).collect(),
+            spends_in_place,
+            item_refills,
             spot_refills: spots.map(|spot| refills(&world.steps[world.spots[spot].step].effects)).collect(),
             floors: map.roles.levels(|id| exprs.range(world.resources[id].floor).low),
             least: map.roles.levels(|id| world.resources[id].range.low),

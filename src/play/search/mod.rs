@@ -17,40 +17,36 @@
 mod advice;
 mod blame;
 mod branches;
+mod closed;
+mod frames;
 mod index;
 mod journal;
 mod outlook;
 mod prices;
 mod refine;
 mod settle;
+mod tasks;
 mod walk;
+mod zones;
 
 pub(crate) use index::Index;
 pub(crate) use refine::Hunt;
 
-use std::rc::Rc;
-
-use encodings::Unknown;
 use fixedbitset::FixedBitSet;
-use rustc_hash::FxHashMap;
 
-use self::branches::Branch;
 use self::index::RuleId;
-use self::journal::{Hop, Journal};
+use self::journal::Journal;
 use self::outlook::Surveys;
 use self::prices::{Memo, Price, Prices, Tariff};
-use self::settle::Bearings;
+use self::tasks::Task;
+use self::zones::{Link, ZoneId};
 use super::board::Board;
 use super::effort::Effort;
 use super::levels::Levels;
-use super::lists::Lists;
 use super::map::{Edge, EdgeId, EdgeKind, PlaceId};
 use super::quest::Quest;
 use super::referee::{Referee, State};
-use crate::world::{Content, ItemId, Leaf, NodeId, Purse, Range, SpotId};
-
-/// A greedy search goes back from this many dead ends, as the first is often a pit that a player would keep out of.
-const GREEDY_DEAD_ENDS: usize = 12;
+use crate::world::{Content, ItemId, Leaf, NodeId, Range, SpotId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Tier {
@@ -78,14 +74,6 @@ impl Mode {
             Self::Bound => (Tier::Hopeful, Tier::Hopeful),
         }
     }
-}
-
-/// A fact worth establishing at a place: by an edge, or by being there.
-#[derive(Clone, Copy)]
-struct Task {
-    place: PlaceId,
-    fact: usize,
-    edge: Option<EdgeId>,
 }
 
 #[derive(Clone)]
@@ -134,24 +122,8 @@ struct Search<'a> {
     tasks: Vec<Task>,
     /// Each consumable that is spent, and how many each spot yields of it.
     keys: Vec<(ItemId, Vec<(SpotId, i64)>)>,
-    /// What each position met so far had done and where it could walk, by all that is not monotone.
-    met: FxHashMap<Vec<i64>, Vec<(FixedBitSet, Lists<Levels>)>>,
-    states: usize,
-    bytes: usize,
     journal: Option<Journal>,
     surveys: Option<&'a mut Surveys>,
-    /// The state of the position that had done the most.
-    furthest: Option<State>,
-    /// How many more positions with no branch the search may meet before it stops, as if it had tried all.
-    dead_ends: usize,
-}
-
-/// A position whose errands are run, and the branches from it that are left.
-struct Frame {
-    position: Position,
-    bearings: Bearings,
-    branches: Vec<Branch>,
-    journal: (usize, Vec<(PlaceId, Levels, Hop)>),
 }
 
 impl<'a> Search<'a> {
@@ -170,25 +142,15 @@ impl<'a> Search<'a> {
             }
             useful.set(spot, (useful[spot] || terms.refills[spot] != Levels::ZERO) && !terms.skipped[spot]);
         }
-        let facts = useful.ones().take_while(|&fact| fact < world.spots.len() + world.locks.len());
-        let edges =
-            facts.flat_map(|fact| board.map.establishing.get(fact).iter().map(move |&edge| (fact, edge)));
-        let edges =
-            edges.map(|(fact, edge)| Task { place: board.map.edges[edge].from, fact, edge: Some(edge) });
-        let visits = board.index().read_nodes.iter().flat_map(|&node| {
-            board.map.places_of(node).map(move |place| Task { place, fact: world.visited(node), edge: None })
-        });
-        let finds = |key: ItemId| {
-            let items = SpotId::all(world.spots.len())
-                .filter_map(|spot| Some((spot, referee.placement.contents[spot].item()?)));
-            let yields = items
-                .flat_map(|(spot, item)| world.items[item].counts_as.iter().map(move |each| (spot, each)));
-            yields.filter(|(_, each)| each.0 == key).map(|(spot, each)| (spot, each.1)).collect()
-        };
-        let keys = board.purses.iter().filter_map(|purse| match *purse {
-            Purse::Consumable(key) => Some((key, finds(key))),
-            Purse::Resource(_) => None,
-        });
+        let mut keys: Vec<_> = board.keys.iter().map(|&key| (key, Vec::new())).collect();
+        for spot in SpotId::all(if keys.is_empty() { 0 } else { world.spots.len() }) {
+            let Content::Item(item) = referee.placement.contents[spot] else { continue };
+            for &(counted, each) in &world.items[item].counts_as {
+                if let Ok(index) = keys.binary_search_by_key(&counted, |key| key.0) {
+                    keys[index].1.push((spot, each));
+                }
+            }
+        }
         if terms.mode == Mode::Bound {
             harmful.clear();
         }
@@ -200,17 +162,12 @@ impl<'a> Search<'a> {
             effort: terms.effort,
             tariff: Tariff::new(terms.effort.budget),
             has_triggers: hazards.pinned.contains_any_in_range(nodes),
-            keys: keys.collect(),
-            tasks: edges.chain(visits).collect(),
+            keys,
+            tasks: board.index().tasks.iter().copied().filter(|task| useful[task.fact]).collect(),
             risky,
             harmful,
-            met: FxHashMap::default(),
-            states: 0,
-            bytes: 0,
             journal: None,
             surveys: None,
-            furthest: None,
-            dead_ends: if terms.mode == Mode::Greedy { GREEDY_DEAD_ENDS } else { usize::MAX },
         }
     }
 
@@ -227,110 +184,19 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The blame of a position after `state` that meets the quest, if the search finds one before its surveys are full.
-    fn run(&mut self, state: State) -> Result<Option<Vec<usize>>, Unknown> {
-        let found = self.try_all(state)?;
-        // Prices may have been cut short.
-        self.effort.budget.check().map(|()| found)
+    #[inline]
+    fn zone(&self, place: PlaceId) -> ZoneId {
+        self.index.zones.of[place]
     }
 
-    fn try_all(&mut self, state: State) -> Result<Option<Vec<usize>>, Unknown> {
-        let mut next = Some((self.position(state), Bearings::default()));
-        let mut frames: Vec<Frame> = Vec::new();
-        loop {
-            if let Some((mut position, mut bearings)) = next.take() {
-                if self.settle(&mut position, &mut bearings)? {
-                    return Ok(Some(position.blame));
-                }
-                if self.surveys.as_ref().is_some_and(|surveys| surveys.is_full()) {
-                    return Ok(None);
-                }
-                let branches = self.branches(&mut position, Rc::make_mut(&mut bearings.sights))?;
-                let journal =
-                    self.journal.as_ref().map(|journal| (journal.hops.len(), journal.returning.clone()));
-                self.dead_ends -= usize::from(branches.is_empty());
-                frames.push(Frame { position, bearings, branches, journal: journal.unwrap_or_default() });
-                self.remember(&frames)?;
-            }
-            let Some(frame) = frames.last_mut().filter(|_| self.dead_ends > 0) else { return Ok(None) };
-            match frame.branches.pop() {
-                Some(branch) => next = self.take_branch(frame, &branch),
-                None => _ = frames.pop(),
-            }
-        }
-    }
-
-    fn take_branch(&mut self, frame: &Frame, branch: &Branch) -> Option<(Position, Bearings)> {
-        let sight = frame.bearings.sights[branch.tier as usize].as_ref()?;
-        let state = self
-            .state_after(&frame.position.state, sight, branch)
-            .filter(|state| !self.is_dominated(state))?;
-        if let Some(journal) = &mut self.journal {
-            journal.hops.truncate(frame.journal.0);
-            journal.returning.clone_from(&frame.journal.1);
-        }
-        let mut position = frame.position.clone();
-        self.move_on(&mut position, sight, branch, state);
-        Some((position, frame.bearings.left_behind()))
-    }
-
-    /// All of a state of which more is not simply better.
-    fn signature(&self, state: &State) -> Vec<i64> {
-        let roles = &self.board.map.roles;
-        let risks = state
-            .marks
-            .as_slice()
-            .iter()
-            .zip(self.risky.as_slice())
-            .map(|(done, risky)| (done & risky) as i64);
-        let variables = state.variables.iter().zip(&roles.mapped).filter(|(_, mapped)| mapped.is_none());
-        let levels = state.levels.iter().zip(&roles.resources).filter(|(_, role)| role.is_intricate());
-        // Equal holdings would not do: a key that was found and spent is gone, while one left lying is not.
-        let spent = self.keys.iter().map(|(key, finds)| {
-            let found = finds.iter().filter(|find| state.marks[find.0.index()]);
-            found.fold(-state.held[*key], |spent, find| spent.saturating_add(find.1))
-        });
-        risks.chain(variables.map(|pair| *pair.0)).chain(levels.map(|pair| *pair.0)).chain(spent).collect()
-    }
-
-    fn is_dominated(&self, state: &State) -> bool {
-        let (place, levels) = self.anchor(state);
-        let dominates = |(done, reach): &(FixedBitSet, Lists<Levels>)| {
-            reach.get(place.index()).iter().any(|best| best.covers(levels)) && state.marks.is_subset(done)
-        };
-        self.met.get(&self.signature(state)).is_some_and(|met| met.iter().rev().any(dominates))
-    }
-
-    /// Adds the last frame to the positions met.
-    fn remember(&mut self, frames: &[Frame]) -> Result<(), Unknown> {
-        let Some(Frame { position: Position { state, log, .. }, bearings, .. }) = frames.last() else {
-            return Ok(());
-        };
-        if self.furthest.as_ref().is_none_or(|best| state.marks.count_ones(..) > best.marks.count_ones(..)) {
-            self.furthest = Some(state.clone());
-        }
-        let signature = self.signature(state);
-        self.bytes += 24 * self.board.map.places + 8 * signature.len() + state.marks.len() / 8 + 256;
-        let reach =
-            bearings.sights.iter().flatten().last().map(|sight| (state.marks.clone(), sight.out.summary()));
-        self.met.entry(signature).or_default().extend(reach);
-        let each_frame =
-            bearings.bytes() + 8 * (state.held.len() + self.index.rules.len() + log.len()) + 2048;
-        self.states += 1;
-        self.effort.check(self.states, self.bytes + frames.len() * each_frame)
-    }
-
-    fn anchor(&self, state: &State) -> (PlaceId, Levels) {
+    fn anchor(&self, state: &State) -> (ZoneId, Levels) {
         let map = &self.board.map;
-        (map.place(state.node, map.roles.mode_of(&state.variables)), map.roles.levels(|id| state.levels[id]))
+        (self.zone(map.place_in(state)), map.roles.levels(|id| state.levels[id]))
     }
 
     fn set_anchor(&self, state: &mut State, place: PlaceId, levels: Levels) {
         let map = &self.board.map;
-        state.node = map.node(place);
-        for mapped in map.roles.mapped.iter().flatten() {
-            state.variables[mapped.variable] = mapped.value_in(map.mode(place));
-        }
+        map.put(state, place);
         map.roles.walked.iter().zip(levels.0).for_each(|(&id, level)| state.levels[id] = level.into());
     }
 
@@ -344,6 +210,16 @@ impl<'a> Search<'a> {
         match self.board.map.edges[edge] {
             Edge { kind: EdgeKind::Collect(spot), .. } => self.terms.refills[spot],
             edge => edge.refill,
+        }
+    }
+
+    /// Whether taking a link's edge is just a matter of walking.
+    fn can_walk(&self, state: &State, tier: Tier, edge: EdgeId) -> bool {
+        match self.board.map.edges[edge] {
+            Edge { kind: EdgeKind::Collect(spot), .. } => {
+                tier == Tier::Hopeful && self.refills_again(state, spot)
+            }
+            edge => !self.is_unseen_trigger(state, edge.to),
         }
     }
 
@@ -400,15 +276,20 @@ impl<'a> Search<'a> {
         position.capacity = self.capacity(&position.state);
     }
 
-    /// The edges that a walk may take once the fact holds, whatever their rules read.
-    fn edges_freed_by(&self, fact: usize, tier: Tier) -> impl Iterator<Item = EdgeId> {
-        let (world, map) = (&self.board.world, &self.board.map);
-        let refills =
-            if tier == Tier::Hopeful && fact < world.spots.len() { map.establishing.get(fact) } else { &[] };
-        let node = fact
-            .checked_sub(world.visited(NodeId::new(0)))
-            .filter(|&node| self.has_triggers && node < world.nodes.len());
-        let places = node.into_iter().flat_map(|node| map.places_of(NodeId::new(node)));
-        refills.iter().chain(places.flat_map(|place| map.entrances.get(place.index()))).copied()
+    /// Adds the links that a walk may take once the fact holds, whatever their rules read.
+    fn add_links_freed_by(&self, fact: usize, tier: Tier, freed: &mut Vec<Link>) {
+        let (world, map, links) = (&self.board.world, &self.board.map, &self.index.links);
+        if tier == Tier::Hopeful && self.terms.refills.get(fact).is_some_and(|&refill| refill != Levels::ZERO)
+        {
+            for &edge in map.establishing.get(fact) {
+                let near = links.spots.get(self.zone(map.edges[edge].from).index());
+                freed.extend(near.iter().filter(|link| link.edge == edge));
+            }
+        }
+        let node = fact.checked_sub(world.visited(NodeId::new(0)));
+        if let Some(node) = node.filter(|&node| self.has_triggers && node < world.nodes.len()) {
+            let zones = map.places_of(NodeId::new(node)).map(|place| self.zone(place));
+            freed.extend(zones.flat_map(|zone| links.entrances.get(zone.index())));
+        }
     }
 }

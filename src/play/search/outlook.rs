@@ -11,8 +11,8 @@ use crate::play::map::PlaceId;
 use crate::play::quest::{Survey, Target};
 use crate::world::{SpotId, World};
 
-/// A label where a rule is met, and by which way.
-type Meeting = (LabelId, RuleId, WayId);
+/// A place and a label where a rule is met, and by which way.
+type Meeting = (PlaceId, LabelId, RuleId, WayId);
 
 /// What real positions could get, and what the others could.
 pub(super) struct Surveys {
@@ -41,10 +41,11 @@ impl Search<'_> {
         place: PlaceId,
         rule: RuleId,
     ) -> Option<Meeting> {
-        let price = sight.out.reaches(place).then(|| self.price(position, sight.tier, rule))?;
+        let zone = self.zone(place);
+        let price = sight.out.reaches(zone).then(|| self.price(position, sight.tier, rule))?;
         self.tariff
             .ways_of(price)
-            .find_map(|way| Some((sight.out.covering(place, self.tariff.ways[way].need)?, rule, way)))
+            .find_map(|way| Some((place, sight.out.covering(zone, self.tariff.ways[way].need)?, rule, way)))
     }
 
     fn viewing(&mut self, position: &mut Position, sight: &Sight, view: usize) -> Option<Meeting> {
@@ -63,8 +64,8 @@ impl Search<'_> {
         }
         let meeting = if let Some(nodes) = &quest.stand {
             let mut places = nodes.iter().flat_map(|&node| board.map.places_of(node));
-            let label = places.find_map(|place| sight.out.at(place).next());
-            return label.inspect(|&label| self.go(position, sight, label)).is_some();
+            let end = places.find_map(|place| Some((place, sight.out.at(self.zone(place)).next()?)));
+            return end.inspect(|&(place, label)| self.end_at(position, sight, place, label)).is_some();
         } else if let Some(spot) = quest.view {
             let mut views = (0..board.world.views.len()).filter(|&view| board.world.views[view].spot == spot);
             views.find_map(|view| self.viewing(position, sight, view))
@@ -75,16 +76,21 @@ impl Search<'_> {
         } else if index.of_goal.iter().all(|&rule| self.price(position, sight.tier, rule) == Price::BLOCKED) {
             None
         } else {
-            let mut places = sight.out.labels.iter().map(|label| label.place);
+            let mut places = sight.out.labels.iter().map(|label| index.zones.hubs[label.zone]);
             places
                 .find_map(|place| self.meeting(position, sight, place, index.of_goal[board.map.mode(place)]))
         };
-        let Some((label, rule, way)) = meeting else { return false };
-        self.go(position, sight, label);
+        let Some((place, label, rule, way)) = meeting else { return false };
+        self.end_at(position, sight, place, label);
         if self.is_blaming(sight.tier) {
             self.blame_rule(position, rule, way);
         }
         true
+    }
+
+    fn end_at(&mut self, position: &mut Position, sight: &Sight, place: PlaceId, label: LabelId) {
+        self.go(position, sight, label);
+        self.journal.iter_mut().for_each(|journal| journal.end = Some(place));
     }
 
     fn can_collect(&mut self, position: &mut Position, sight: &Sight, spot: SpotId) -> Result<bool, Unknown> {
@@ -110,12 +116,14 @@ impl Search<'_> {
         let world = &self.board.world;
         let is_real = sight.tier == Tier::Real && position.blame.is_empty();
         let survey = if is_real { &mut surveys.real } else { &mut surveys.hoped };
-        for spot in SpotId::all(world.spots.len()) {
-            let is_possible = surveys.ceiling.as_ref().is_none_or(|ceiling| ceiling.collected[spot.index()]);
-            if is_possible && !survey.collected[spot.index()] && !self.terms.skipped[spot.index()] {
-                let is_got = position.state.marks[spot.index()] || self.can_collect(position, sight, spot)?;
-                survey.collected.set(spot.index(), is_got);
-            }
+        let mut unknown = survey.collected.clone();
+        unknown.toggle_range(..);
+        unknown.difference_with(self.terms.skipped);
+        surveys.ceiling.iter().for_each(|ceiling| unknown.intersect_with(&ceiling.collected));
+        for spot in unknown.ones() {
+            let is_got =
+                position.state.marks[spot] || self.can_collect(position, sight, SpotId::new(spot))?;
+            survey.collected.set(spot, is_got);
         }
         for (view, target) in world.views.iter().map(|view| Target::View(view.spot)).enumerate() {
             if !survey.has(target) {

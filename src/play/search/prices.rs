@@ -158,6 +158,14 @@ impl<R: Fn(Leaf) -> Range> Assessor<'_, R> {
         self.index.weights[expr] == Weight::Nothing
     }
 
+    /// Nothing is pretended about what a steady expression reads, so it has just one value.
+    fn least(&self, expr: ExprId) -> i64 {
+        match self.index.is_steady[expr] {
+            true => self.map.exprs.value(expr, &|leaf| (self.read)(leaf).low),
+            false => self.map.exprs.bounds(expr, self.read).low,
+        }
+    }
+
     /// For a plain expression, with the truth that its rule wants of it.
     #[inline]
     fn holds(&mut self, expr: ExprId, truth: bool) -> bool {
@@ -179,6 +187,7 @@ impl<R: Fn(Leaf) -> Range> Assessor<'_, R> {
             (Expr::All(operands) | Expr::Any(operands), _) => {
                 operands.iter().any(|&id| self.holds(id, truth))
             }
+            _ if self.index.is_steady[expr] => (self.least(expr) != 0) == truth,
             _ => exprs.can_be(expr, truth, self.read),
         };
         if let Some(memo) = self.memo.as_mut().filter(|_| self.index.is_steady[expr]) {
@@ -190,9 +199,8 @@ impl<R: Fn(Leaf) -> Range> Assessor<'_, R> {
 
     fn ways(&mut self, expr: ExprId, truth: bool) -> Ways {
         let (exprs, roles) = (&self.map.exprs, &self.map.roles);
-        let (read, weights) = (self.read, &self.index.weights);
+        let weights = &self.index.weights;
         let is_costly = |operand: &&ExprId| weights[**operand] != Weight::Nothing;
-        let least = |amount| exprs.bounds(amount, read).low;
         match (&exprs[expr], truth) {
             _ if self.is_plain(expr) => self.holds(expr, truth).then_some(Way::FREE).into_iter().collect(),
             (Expr::Not(operand), _) => self.ways(*operand, !truth),
@@ -229,7 +237,7 @@ impl<R: Fn(Leaf) -> Range> Assessor<'_, R> {
                 }
                 ways
             }
-            (&Expr::Spend(purse, amount), _) => smallvec![match (purse, least(amount)) {
+            (&Expr::Spend(purse, amount), _) => smallvec![match (purse, self.least(amount)) {
                 (_, 0) => Way::FREE,
                 (Purse::Resource(id), amount) if let Some(lane) = roles.lane(id) => {
                     Way { cost: Levels::ZERO.with(lane, amount), ..Way::FREE }
@@ -242,7 +250,7 @@ impl<R: Fn(Leaf) -> Range> Assessor<'_, R> {
                     .and_then(|(id, amount, more)| Some((roles.lane(id)?, amount, more)))
                     .expect("a walked resource is read only as a threshold");
                 smallvec![Way {
-                    need: Levels::LOWEST.with(lane, least(amount).saturating_add(more)),
+                    need: Levels::LOWEST.with(lane, self.least(amount).saturating_add(more)),
                     ..Way::FREE
                 }]
             }

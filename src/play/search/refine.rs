@@ -3,6 +3,7 @@
 use encodings::Unknown;
 use fixedbitset::FixedBitSet;
 
+use super::frames::{Descent, Stop};
 use super::journal::Journal;
 use super::outlook::Surveys;
 use super::{Mode, Search, Terms};
@@ -15,6 +16,9 @@ use crate::world::{Content, ExprId, ItemId, Placement};
 
 /// With at most this many hazards tracked, a survey tries every play rather than heading for one target.
 const SURVEY_HAZARDS: usize = 4;
+
+/// A greedy search goes back from this many dead ends, as the first is often a pit that a player would keep out of.
+pub(super) const GREEDY_DEAD_ENDS: usize = 12;
 
 /// Searches on one placement, whose layout is decided, from one start.
 pub(crate) struct Hunt<'a> {
@@ -30,10 +34,15 @@ pub(crate) struct Hunt<'a> {
     pub furthest: FixedBitSet,
 }
 
-/// How a quest was met.
-struct Found {
-    blame: Vec<usize>,
-    play: Option<Play>,
+/// How one search ended.
+enum Ending {
+    Met {
+        blame: Vec<usize>,
+        play: Option<Play>,
+    },
+    Missed,
+    /// No other search would meet the quest either.
+    Closed,
 }
 
 impl<'a> Hunt<'a> {
@@ -75,9 +84,7 @@ impl<'a> Hunt<'a> {
     pub fn at_worst(mut self) -> Self {
         let (world, map, node) = (&self.board.world, &self.board.map, self.start.node);
         let place = map.place(node, 0);
-        let stays = map.exits.get(place.index()).iter().chain(self.board.index().spots_at.get(place.index()));
-        let can_spend_here =
-            stays.map(|&id| &map.edges[id]).any(|edge| edge.to == place && map.exprs.spends(edge.needs));
+        let can_spend_here = self.board.index().spends_in_place[place.index()];
         let arrivals = map.entrances.get(place.index()).iter().map(|&id| map.edges[id].refill);
         let refill = arrivals.reduce(Levels::min).filter(|_| !can_spend_here).unwrap_or(Levels::ZERO);
         for (&id, refill) in map.roles.walked.iter().zip(refill.0) {
@@ -117,58 +124,104 @@ impl<'a> Hunt<'a> {
             || refills.into_iter().any(|(spot, &refill)| refill != Levels::ZERO && !tracked[spot])
     }
 
+    /// Goes on with a real search. At its first dead end, and then ever more seldom, it looks for a proof that it
+    /// need not.
+    fn persevere(&self, search: &mut Search, descent: &mut Descent) -> Result<Ending, Unknown> {
+        let (mut dead_ends, mut checked) = (1, None);
+        loop {
+            let is_done = match search.descend(descent, dead_ends)? {
+                Stop::Met(blame) => return Ok(Ending::Met { blame, play: None }),
+                stop => matches!(stop, Stop::Done),
+            };
+            let is_full = search.surveys.as_ref().is_some_and(|surveys| surveys.is_full());
+            if is_full || (is_done && !self.can_wish(search.terms.tracked)) {
+                return Ok(Ending::Closed);
+            }
+            let done = Some(descent.done.count_ones(..));
+            if std::mem::replace(&mut checked, done) != done && self.is_closed(search, &descent.done)? {
+                return Ok(Ending::Closed);
+            }
+            if is_done {
+                return Ok(Ending::Missed);
+            }
+            dead_ends = dead_ends.saturating_mul(2);
+        }
+    }
+
+    /// Whether a real search that has `done` this can find nothing more, for its quest or its surveys.
+    fn is_closed(&self, real: &mut Search, done: &FixedBitSet) -> Result<bool, Unknown> {
+        let mut bound = Search::new(self.terms(real.terms.quest, Mode::Bound, &self.board.hazards.pinned));
+        let Some(surveys) = &mut real.surveys else { return bound.is_closed(done) };
+        let mut hopes = Surveys { ceiling: surveys.ceiling.clone(), ..Surveys::new(&self.board.world) };
+        hopes.hoped.add(&surveys.real);
+        bound.surveys = Some(&mut hopes);
+        if bound.is_closed(done)? {
+            surveys.ceiling = Some(hopes.hoped);
+        }
+        Ok(surveys.is_full())
+    }
+
     fn run(
         &mut self,
         quest: &Quest,
         mode: Mode,
         tracked: &FixedBitSet,
         wants_play: bool,
-    ) -> Result<Option<Found>, Unknown> {
-        let goal = if quest.goal { self.board.world.goal } else { ExprId::TRUE };
+    ) -> Result<Ending, Unknown> {
         let mut search = Search::new(self.terms(quest, mode, tracked));
         search.journal = wants_play.then(Journal::default);
-        let found = search.run(self.start.clone())?.map(|blame| {
-            let journal = search.journal.as_ref().filter(|_| blame.is_empty());
-            let play = journal.and_then(|journal| {
-                journal.play(&self.board.map, &search.tariff, self.referee, self.start.clone(), goal)
-            });
-            Found { blame, play }
-        });
-        if let Some(state) = search.furthest.filter(|_| mode == Mode::Real) {
+        let mut descent = search.begin(self.start.clone());
+        let dead_ends = if mode == Mode::Greedy { GREEDY_DEAD_ENDS } else { usize::MAX };
+        let mut ending = match mode {
+            Mode::Real => self.persevere(&mut search, &mut descent)?,
+            _ if let Stop::Met(blame) = search.descend(&mut descent, dead_ends)? => {
+                Ending::Met { blame, play: None }
+            }
+            _ => Ending::Missed,
+        };
+        if let (Ending::Met { blame, play }, Some(journal)) = (&mut ending, &search.journal)
+            && blame.is_empty()
+        {
+            let goal = if quest.goal { self.board.world.goal } else { ExprId::TRUE };
+            *play = journal.play(self.board, &search.tariff, self.referee, self.start.clone(), goal);
+        }
+        if let Some(state) = descent.furthest.filter(|_| mode == Mode::Real) {
             self.furthest = state.marks;
         }
-        Ok(found)
+        Ok(ending)
     }
 
-    fn decide(&mut self, quest: &Quest, wants_play: bool) -> Result<Option<Found>, Unknown> {
+    fn decide(&mut self, quest: &Quest, wants_play: bool) -> Result<Ending, Unknown> {
         let mut tracked = self.board.hazards.pinned.clone();
-        if !self.board.spends_only(|_| false)
-            && let Some(found) = self.run(quest, Mode::Greedy, &tracked, wants_play)?
+        if !self.board.keys.is_empty()
+            && let met @ Ending::Met { .. } = self.run(quest, Mode::Greedy, &tracked, wants_play)?
         {
-            return Ok(Some(found));
+            return Ok(met);
         }
         loop {
-            let real = self.run(quest, Mode::Real, &tracked, wants_play)?;
-            if real.is_some() || !self.can_wish(&tracked) {
-                return Ok(real);
+            match self.run(quest, Mode::Real, &tracked, wants_play)? {
+                Ending::Missed => {}
+                settled => return Ok(settled),
             }
-            if self.run(quest, Mode::Bound, &tracked, false)?.is_none() {
-                return Ok(None);
+            if let Ending::Missed = self.run(quest, Mode::Bound, &tracked, false)? {
+                return Ok(Ending::Closed);
             }
             match self.run(quest, Mode::Hopeful, &tracked, wants_play)? {
-                Some(Found { blame, .. }) if !blame.is_empty() => tracked.extend(blame),
-                found => return Ok(found),
+                Ending::Met { blame, .. } if !blame.is_empty() => tracked.extend(blame),
+                ending => return Ok(ending),
             }
         }
     }
 
     pub fn can(&mut self, quest: &Quest) -> Result<bool, Unknown> {
-        Ok(self.decide(quest, false)?.is_some())
+        Ok(matches!(self.decide(quest, false)?, Ending::Met { .. }))
     }
 
     pub fn play(&mut self, quest: &Quest) -> Result<Option<Play>, Unknown> {
-        let found = self.decide(quest, true)?;
-        found.map(|found| found.play.ok_or_else(crate::play::refused)).transpose()
+        match self.decide(quest, true)? {
+            Ending::Met { play, .. } => play.ok_or_else(crate::play::refused).map(Some),
+            Ending::Missed | Ending::Closed => Ok(None),
+        }
     }
 
     /// Runs a search that adds what it meets to the surveys. Returns its blame if it meets the quest.
@@ -192,10 +245,13 @@ impl<'a> Hunt<'a> {
     pub fn survey_up_to(&self, ceiling: Option<Survey>) -> Result<Survey, Unknown> {
         let (world, pinned, endless) = (&self.board.world, &self.board.hazards.pinned, Quest::endless());
         let mut surveys = Surveys { ceiling, ..Surveys::new(world) };
-        self.look_around(&endless, Mode::Real, pinned, &mut surveys)?;
-        if self.can_wish(pinned) && !surveys.is_full() {
-            self.look_around(&endless, Mode::Bound, pinned, &mut surveys)?;
+        let mut search = Search::new(self.terms(&endless, Mode::Real, pinned));
+        search.surveys = Some(&mut surveys);
+        let mut descent = search.begin(self.start.clone());
+        if let Ending::Closed = self.persevere(&mut search, &mut descent)? {
+            return Ok(surveys.real);
         }
+        self.look_around(&endless, Mode::Bound, pinned, &mut surveys)?;
         // What one target needed tracked, the next often does too. But each hazard can double a search.
         let (mut tracked, mut doubtful) = (pinned.clone(), surveys.hoped.clone());
         surveys.ceiling.iter().for_each(|ceiling| doubtful.keep(ceiling));

@@ -8,10 +8,12 @@ use smallvec::SmallVec;
 use super::branches::Branch;
 use super::journal::Hop;
 use super::prices::{Price, WayId};
+use super::tasks::Task;
 use super::walk::{Label, LabelId, Walk, after};
-use super::{Mode, Position, Search, Task, Tier};
+use super::zones::ZoneId;
+use super::{Mode, Position, Search, Tier};
 use crate::play::levels::Levels;
-use crate::play::map::{EdgeId, PlaceId};
+use crate::play::map::EdgeId;
 use crate::play::referee::State;
 use crate::world::ItemId;
 
@@ -21,6 +23,13 @@ pub(super) struct Sight {
     pub tier: Tier,
     pub out: Walk,
     back: Walk,
+}
+
+impl Sight {
+    pub fn new(search: &Search, position: &Position, tier: Tier) -> Self {
+        let [out, back] = [false, true].map(|is_back| Walk::new(search, position, tier, is_back));
+        Self { tier, out, back }
+    }
 }
 
 /// By tier.
@@ -35,7 +44,7 @@ pub(super) struct Bearings {
 
 /// How to get back from an errand: perhaps one hop that the errand itself opens, then a label of the walk back.
 pub(super) struct Return {
-    place: PlaceId,
+    zone: ZoneId,
     levels: Levels,
     hop: Option<Hop>,
     label: LabelId,
@@ -88,14 +97,11 @@ impl Search<'_> {
         let mut tier = first;
         loop {
             self.effort.budget.check()?;
-            let sight = Rc::make_mut(&mut bearings.sights)[tier as usize].get_or_insert_with(|| Sight {
-                tier,
-                out: Walk::new(self, position, tier, false),
-                back: Walk::new(self, position, tier, true),
-            });
+            let sight = Rc::make_mut(&mut bearings.sights)[tier as usize]
+                .get_or_insert_with(|| Sight::new(self, position, tier));
             // Before walking the whole world afresh, see whether it is the one that was left behind.
             let home = bearings.home[first as usize].as_ref().filter(|_| tier == first);
-            let leads_home = |label: &Label| home.is_some_and(|home| home.back.reaches(label.place));
+            let leads_home = |label: &Label| home.is_some_and(|home| home.back.reaches(label.zone));
             if sight.out.update_until(self, position, None, leads_home)? {
                 let mut home = std::mem::take(&mut bearings.home);
                 if self.go_home(position, &mut Rc::make_mut(&mut home)[first as usize])? {
@@ -144,16 +150,16 @@ impl Search<'_> {
     /// Moves the anchor to the sight's, if the player can go there and come back.
     fn go_home(&mut self, position: &mut Position, home: &mut Option<Sight>) -> Result<bool, Unknown> {
         let Some(home) = home else { return Ok(false) };
-        let (place, levels) = self.anchor(&position.state);
+        let (zone, levels) = self.anchor(&position.state);
         home.out.update(self, position, None)?;
-        if home.out.covering(place, levels).is_none() {
+        if home.out.covering(zone, levels).is_none() {
             return Ok(false);
         }
         self.look_back(position, home)?;
-        let Some(label) = home.back.covering(place, levels) else { return Ok(false) };
-        self.go_back(position, home, Return { place, levels, hop: None, label });
+        let Some(label) = home.back.covering(zone, levels) else { return Ok(false) };
+        self.go_back(position, home, Return { zone, levels, hop: None, label });
         let anchor = &home.out.labels[LabelId::ANCHOR];
-        self.set_anchor(&mut position.state, anchor.place, anchor.levels);
+        self.set_anchor(&mut position.state, self.index.zones.hubs[anchor.zone], anchor.levels);
         Ok(true)
     }
 
@@ -169,7 +175,7 @@ impl Search<'_> {
         sight: &Sight,
         edge: EdgeId,
     ) -> SmallVec<[(LabelId, WayId); 2]> {
-        let (from, mut approaches) = (self.board.map.edges[edge].from, SmallVec::new());
+        let (from, mut approaches) = (self.zone(self.board.map.edges[edge].from), SmallVec::new());
         if sight.out.reaches(from) {
             let price = self.price(position, sight.tier, self.index.of_edge[edge]);
             for id in self.tariff.ways_of(price) {
@@ -187,13 +193,13 @@ impl Search<'_> {
     fn run_errands(&mut self, position: &mut Position, sight: &mut Sight) -> Result<Progress, Unknown> {
         let (map, tier) = (&self.board.map, sight.tier);
         let (mut has_gained, mut harmful, mut has_looked_back) = (false, None, false);
-        for task in 0..self.tasks.len() {
-            let Task { place, fact, edge } = self.tasks[task];
-            if position.state.marks[fact]
-                || !sight.out.reaches(place)
-                || self.risky[fact]
-                || (self.harmful[fact] && harmful.is_some())
-            {
+        let mut next = 0;
+        while let Some(offset) =
+            self.tasks[next..].iter().position(|task| task.is_at_hand(&position.state, &sight.out))
+        {
+            let Task { zone, fact, edge } = self.tasks[next + offset];
+            next += offset + 1;
+            if self.risky[fact] || (self.harmful[fact] && harmful.is_some()) {
                 continue;
             }
             let hops: SmallVec<[_; 2]> = match edge {
@@ -213,7 +219,7 @@ impl Search<'_> {
                         .map(|(label, way)| (label, Some((id, way))))
                         .collect()
                 }
-                None => sight.out.at(place).map(|label| (label, None)).collect(),
+                None => sight.out.at(zone).map(|label| (label, None)).collect(),
             };
             for (label, hop) in hops {
                 if !std::mem::replace(&mut has_looked_back, true) {
@@ -258,26 +264,26 @@ impl Search<'_> {
     ) -> Option<Return> {
         let (map, back, capacity, start) =
             (&self.board.map, &sight.back, position.capacity, &sight.out.labels[label]);
-        let (place, levels) = match hop.map(|(edge, way)| (&map.edges[edge], &self.tariff.ways[way])) {
-            Some((edge, way)) => (edge.to, after(start.levels, way, edge.refill, capacity)?),
-            None => (start.place, start.levels),
+        let (zone, levels) = match hop.map(|(edge, way)| (&map.edges[edge], &self.tariff.ways[way])) {
+            Some((edge, way)) => (self.zone(edge.to), after(start.levels, way, edge.refill, capacity)?),
+            None => (start.zone, start.levels),
         };
-        if let Some(label) = back.covering(place, levels) {
-            return Some(Return { place, levels, hop: None, label });
+        if let Some(label) = back.covering(zone, levels) {
+            return Some(Return { zone, levels, hop: None, label });
         }
         // A lock, or a room that shuts until its item is taken, opens its own way out.
         let (state, fact) = (&mut position.state, map.edges[hop?.0].kind.fact(&self.board.world)?);
         self.establish(state, fact, 1);
-        let found = map.exits.get(place.index()).iter().find_map(|&id| {
-            let exit = &map.edges[id];
-            if exit.intricate || !back.reaches(exit.to) || self.is_unseen_trigger(state, exit.to) {
+        let found = self.index.links.exits.get(zone.index()).iter().find_map(|link| {
+            let exit = &map.edges[link.edge];
+            if !back.reaches(link.to) || self.is_unseen_trigger(state, exit.to) {
                 return None;
             }
-            let price = self.assess(state, None, sight.tier, self.index.of_edge[id]);
+            let price = self.assess(state, None, sight.tier, link.rule);
             self.tariff.ways_of(price).filter(|&way| self.tariff.ways[way].other.is_empty()).find_map(|way| {
                 let label =
-                    back.covering(exit.to, after(levels, &self.tariff.ways[way], exit.refill, capacity)?)?;
-                Some(Return { place, levels, hop: Some((id, way)), label })
+                    back.covering(link.to, after(levels, &self.tariff.ways[way], exit.refill, capacity)?)?;
+                Some(Return { zone, levels, hop: Some((link.edge, way)), label })
             })
         });
         self.establish(state, fact, -1);
@@ -289,14 +295,14 @@ impl Search<'_> {
     }
 
     /// Marks the fact and gains what it holds, or with -1 takes both back.
-    fn establish(&self, state: &mut State, fact: usize, copies: i64) {
+    pub(super) fn establish(&self, state: &mut State, fact: usize, copies: i64) {
         state.marks.set(fact, copies > 0);
         self.content(fact).into_iter().for_each(|item| state.gain(&self.board.world, item, copies));
     }
 
     /// Notes the way back in the journal, and what it takes wishing away.
     fn go_back(&mut self, position: &mut Position, sight: &Sight, way_back: Return) {
-        let Return { mut place, mut levels, hop, label } = way_back;
+        let Return { mut zone, mut levels, hop, label } = way_back;
         let hops = || hop.into_iter().chain(sight.back.chain(label).map(|label| (label.edge, label.way)));
         if self.is_blaming(sight.tier) {
             hops().for_each(|hop| self.blame_hop(position, hop));
@@ -304,9 +310,9 @@ impl Search<'_> {
         let Some(journal) = &mut self.journal else { return };
         for hop @ (edge, way) in hops() {
             let edge = &self.board.map.edges[edge];
-            journal.returning.push((place, levels, hop));
+            journal.returning.push((zone, levels, hop));
             levels = levels.minus(self.tariff.ways[way].cost).plus(edge.refill).min(position.capacity);
-            place = edge.to;
+            zone = self.index.zones.of[edge.to];
         }
     }
 

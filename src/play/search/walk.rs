@@ -1,9 +1,9 @@
-//! Everywhere that repeatable steps alone can take the player, with the best levels at each place.
+//! Everywhere that repeatable steps alone can take the player, with the best levels at each zone.
 //!
-//! A walk starts from an *anchor*, a place and levels. Going out, a label says "here, with these levels". Going
+//! A walk starts from an *anchor*, a zone and levels. Going out, a label says "here, with these levels". Going
 //! back, it says "from here, these levels are enough to be at the anchor again, no worse off"; they are stored
 //! negated, so that higher is better either way. Labels form a tree, parents first. As the position changes, a
-//! walk picks up from the edges that got cheaper, and cuts off the subtrees under those that got dearer.
+//! walk picks up from the links that got cheaper, and cuts off the subtrees under those that got dearer.
 
 use std::collections::VecDeque;
 
@@ -13,12 +13,13 @@ use smallvec::SmallVec;
 
 use super::index::RuleId;
 use super::prices::{Price, Way, WayId};
+use super::zones::{Link, ZoneId};
 use super::{Position, Search, Tier};
 use crate::ids::ids;
 use crate::play::effort::check_memory;
 use crate::play::levels::Levels;
 use crate::play::lists::Lists;
-use crate::play::map::{Edge, EdgeId, EdgeKind, PlaceId};
+use crate::play::map::EdgeId;
 
 ids! {
     pub(crate) LabelId;
@@ -40,12 +41,12 @@ enum Standing {
 #[derive(Clone, Copy)]
 pub(crate) struct Label {
     pub levels: Levels,
-    pub place: PlaceId,
+    pub zone: ZoneId,
     /// The label one edge nearer to the anchor. The anchor's has no meaning, nor have its edge and way.
     parent: LabelId,
     pub edge: EdgeId,
     pub way: WayId,
-    /// The next of the best labels at this place.
+    /// The next of the best labels at this zone.
     next: LabelId,
     standing: Standing,
 }
@@ -53,10 +54,10 @@ pub(crate) struct Label {
 #[derive(Clone)]
 pub(crate) struct Walk {
     tier: Tier,
-    /// For a walk back: the places that it covers, which are those that the walk out has had, and how many of
+    /// For a walk back: the zones that it covers, which are those that the walk out has had, and how many of
     /// that one's labels it has been told of.
     within: Option<(FixedBitSet, usize)>,
-    /// By place.
+    /// By zone.
     first: Vec<LabelId>,
     pub labels: Vec<Label>,
     /// The labels to follow. Those that cost something wait, as they are often beaten in the meantime.
@@ -77,20 +78,20 @@ pub(crate) fn after(levels: Levels, way: &Way, refill: Levels, capacity: Levels)
 
 impl Walk {
     pub fn new(search: &Search, position: &Position, tier: Tier, is_back: bool) -> Self {
-        let places = search.board.map.places;
+        let zones = search.index.zones.hubs.len();
         let mut walk = Self {
             tier,
-            within: is_back.then(|| (FixedBitSet::with_capacity(places), 0)),
-            first: vec![LabelId::NONE; places],
+            within: is_back.then(|| (FixedBitSet::with_capacity(zones), 0)),
+            first: vec![LabelId::NONE; zones],
             labels: Vec::new(),
             queues: Default::default(),
             seen: vec![Price::UNKNOWN; search.index.rules.len()],
             logged: position.log.len(),
             capacity: position.capacity,
         };
-        let (place, levels) = search.anchor(&position.state);
+        let (zone, levels) = search.anchor(&position.state);
         walk.offer(
-            place,
+            zone,
             if is_back { levels.negated() } else { levels },
             LabelId::NONE,
             EdgeId::new(0),
@@ -100,21 +101,21 @@ impl Walk {
     }
 
     #[inline]
-    pub fn at(&self, place: PlaceId) -> impl Iterator<Item = LabelId> {
+    pub fn at(&self, zone: ZoneId) -> impl Iterator<Item = LabelId> {
         let real = |label: LabelId| (label != LabelId::NONE).then_some(label);
-        std::iter::successors(real(self.first[place]), move |&label| real(self.labels[label].next))
+        std::iter::successors(real(self.first[zone]), move |&label| real(self.labels[label].next))
     }
 
     #[inline]
-    pub fn reaches(&self, place: PlaceId) -> bool {
-        self.first[place] != LabelId::NONE
+    pub fn reaches(&self, zone: ZoneId) -> bool {
+        self.first[zone] != LabelId::NONE
     }
 
     /// Going out: a label there with at least these levels. Going back: one for which they are enough.
     #[inline]
-    pub fn covering(&self, place: PlaceId, levels: Levels) -> Option<LabelId> {
+    pub fn covering(&self, zone: ZoneId, levels: Levels) -> Option<LabelId> {
         let levels = if self.within.is_some() { levels.negated() } else { levels };
-        self.at(place).find(|&label| self.labels[label].levels.covers(levels))
+        self.at(zone).find(|&label| self.labels[label].levels.covers(levels))
     }
 
     /// The labels from this one to just before the anchor.
@@ -123,10 +124,10 @@ impl Walk {
         std::iter::successors(not_anchor(label), move |label| not_anchor(label.parent))
     }
 
-    /// The best levels, by place.
+    /// The best levels, by zone.
     pub fn summary(&self) -> Lists<Levels> {
         Lists::of(
-            PlaceId::all(self.first.len()).map(|place| self.at(place).map(|label| self.labels[label].levels)),
+            ZoneId::all(self.first.len()).map(|zone| self.at(zone).map(|label| self.labels[label].levels)),
         )
     }
 
@@ -135,21 +136,26 @@ impl Walk {
     }
 
     #[inline]
-    fn offer(&mut self, place: PlaceId, levels: Levels, parent: LabelId, edge: EdgeId, way: WayId) {
-        if self.at(place).any(|label| self.labels[label].levels.covers(levels)) {
+    fn has_as_much(&self, zone: ZoneId, levels: Levels) -> bool {
+        self.at(zone).any(|label| self.labels[label].levels.covers(levels))
+    }
+
+    #[inline]
+    fn offer(&mut self, zone: ZoneId, levels: Levels, parent: LabelId, edge: EdgeId, way: WayId) {
+        if self.has_as_much(zone, levels) {
             return;
         }
         let next =
-            self.keep_at(place, |label| (!levels.covers(label.levels)).then_some(()).ok_or(Standing::Beaten));
-        self.first[place] = LabelId::new(self.labels.len());
-        self.queues[usize::from(way != WayId::FREE)].push_back(self.first[place]);
-        self.labels.push(Label { levels, place, parent, edge, way, next, standing: Standing::Best });
+            self.keep_at(zone, |label| (!levels.covers(label.levels)).then_some(()).ok_or(Standing::Beaten));
+        self.first[zone] = LabelId::new(self.labels.len());
+        self.queues[usize::from(way != WayId::FREE)].push_back(self.first[zone]);
+        self.labels.push(Label { levels, zone, parent, edge, way, next, standing: Standing::Best });
     }
 
-    /// Unlinks the labels at the place that are given another standing, and returns the first of the rest.
+    /// Unlinks the labels at the zone that are given another standing, and returns the first of the rest.
     #[inline]
-    fn keep_at(&mut self, place: PlaceId, judge: impl Fn(&Label) -> Result<(), Standing>) -> LabelId {
-        let (mut old, mut kept) = (self.first[place], LabelId::NONE);
+    fn keep_at(&mut self, zone: ZoneId, judge: impl Fn(&Label) -> Result<(), Standing>) -> LabelId {
+        let (mut old, mut kept) = (self.first[zone], LabelId::NONE);
         while old != LabelId::NONE {
             let label = &mut self.labels[old];
             let next = label.next;
@@ -162,36 +168,32 @@ impl Walk {
         kept
     }
 
-    /// The end of the edge that is nearer to the anchor, and the other.
+    /// The end of the link that is nearer to the anchor, and the other.
     #[inline]
-    fn ends(&self, edge: &Edge) -> (PlaceId, PlaceId) {
-        if self.within.is_some() { (edge.to, edge.from) } else { (edge.from, edge.to) }
+    fn ends(&self, link: &Link) -> (ZoneId, ZoneId) {
+        if self.within.is_some() { (link.to, link.from) } else { (link.from, link.to) }
     }
 
-    /// The edges that lead away from the anchor, from the place or else into it.
+    /// The links that lead away from the anchor, from the zone or else into it.
     #[inline]
-    fn edges<'s>(
-        &self,
-        search: &Search<'s>,
-        place: PlaceId,
-        is_from: bool,
-    ) -> impl Iterator<Item = EdgeId> + use<'s> {
-        let map = &search.board.map;
-        let moves =
-            if self.within.is_some() == is_from { &map.entrances } else { &map.exits }.get(place.index());
-        let spots = if self.tier == Tier::Hopeful { search.index.spots_at.get(place.index()) } else { &[] };
-        moves.iter().chain(spots).copied()
+    fn links<'s>(&self, search: &Search<'s>, zone: ZoneId, is_from: bool) -> [&'s [Link]; 2] {
+        let links = &search.index.links;
+        let moves = if self.within.is_some() == is_from { &links.entrances } else { &links.exits };
+        [
+            moves.get(zone.index()),
+            if self.tier == Tier::Hopeful { links.spots.get(zone.index()) } else { &[] },
+        ]
     }
 
     /// Walks every refill again, up to the position's capacity.
     pub fn raise(&mut self, search: &mut Search, position: &mut Position) {
+        let links = &search.index.links;
         self.capacity = position.capacity;
+        self.try_links(search, position, &links.special);
         // A walk back may also have turned down a need above the old capacity, anywhere.
-        for id in EdgeId::all(search.board.map.edges.len()) {
-            if search.refill(id) != Levels::ZERO
-                || (self.within.is_some() && self.seen[search.index.of_edge[id]] > Price::FREE)
-            {
-                self.try_edge(search, position, id);
+        for rule in 0..if self.within.is_some() { self.seen.len() } else { 0 } {
+            if self.seen[rule] > Price::FREE && self.seen[rule] != Price::UNKNOWN {
+                self.try_links(search, position, links.of_rule.get(rule));
             }
         }
     }
@@ -219,8 +221,8 @@ impl Walk {
             && let Some(label) = out.and_then(|out| out.labels.get(*told))
         {
             *told += 1;
-            if !within.put(label.place.index()) {
-                self.edges(search, label.place, false).for_each(|edge| self.try_edge(search, position, edge));
+            if !within.put(label.zone.index()) {
+                self.fill(search, position, label.zone);
             }
         }
         while let Some(label) = self.queues.iter_mut().find_map(VecDeque::pop_front) {
@@ -228,14 +230,13 @@ impl Walk {
                 search.effort.budget.check()?;
                 check_memory(self.bytes())?;
             }
-            let Label { place, standing: Standing::Best, .. } = self.labels[label] else { continue };
+            let Label { zone, standing: Standing::Best, .. } = self.labels[label] else { continue };
             if stops_at(&self.labels[label]) {
                 self.queues[0].push_front(label);
                 return Ok(true);
             }
-            for edge in self.edges(search, place, true) {
-                let price = self.price(search, position, edge);
-                self.follow(search, label, edge, price);
+            for links in self.links(search, zone, true) {
+                links.iter().for_each(|link| self.follow(search, position, label, link));
             }
         }
         Ok(false)
@@ -246,7 +247,7 @@ impl Walk {
         let (index, mut changed) = (search.index, Vec::<RuleId>::new());
         // A rule is priced in the latest state, so the fact at which it changes need not be what made it dearer.
         let (mut may_have_risen, mut was_passable) = (false, false);
-        let mut freed = Vec::<EdgeId>::new();
+        let mut freed = Vec::<Link>::new();
         while let Some(&fact) = position.log.get(self.logged) {
             self.logged += 1;
             let (rules, can_rise) = index.readers(fact);
@@ -261,83 +262,87 @@ impl Walk {
                     }
                 }
             }
-            freed.extend(search.edges_freed_by(fact, self.tier));
+            search.add_links_freed_by(fact, self.tier, &mut freed);
         }
         if may_have_risen && was_passable {
             self.cut(search, position, &changed);
         }
-        let edges = changed.iter().flat_map(|rule| index.edges_of.get(rule.index())).copied();
-        edges.chain(freed).for_each(|edge| self.try_edge(search, position, edge));
+        changed
+            .iter()
+            .for_each(|rule| self.try_links(search, position, index.links.of_rule.get(rule.index())));
+        self.try_links(search, position, &freed);
     }
 
-    /// Drops the labels that depend on a way that one of these rules no longer has, and refills their places.
+    /// Drops the labels that depend on a way that one of these rules no longer has, and refills their zones.
     fn cut(&mut self, search: &mut Search, position: &mut Position, rules: &[RuleId]) {
-        let mut is_suspect = FixedBitSet::with_capacity(search.board.map.edges.len());
-        is_suspect.extend(
-            rules.iter().flat_map(|rule| search.index.edges_of.get(rule.index())).map(|edge| edge.index()),
-        );
+        let mut is_suspect = FixedBitSet::with_capacity(self.seen.len());
+        is_suspect.extend(rules.iter().map(|rule| rule.index()));
         let mut emptied = Vec::new();
         for id in LabelId::all(self.labels.len()).skip(1) {
-            let Label { place, parent, edge, way, standing, .. } = self.labels[id];
-            let is_gone = || !search.tariff.offers(self.seen[search.index.of_edge[edge]], way);
-            if self.labels[parent].standing == Standing::Cut || (is_suspect[edge.index()] && is_gone()) {
-                emptied.extend((standing == Standing::Best).then_some(place));
+            let Label { zone, parent, edge, way, standing, .. } = self.labels[id];
+            let rule = search.index.of_edge[edge];
+            let is_gone = || is_suspect[rule.index()] && !search.tariff.offers(self.seen[rule], way);
+            if self.labels[parent].standing == Standing::Cut || is_gone() {
+                emptied.extend((standing == Standing::Best).then_some(zone));
                 self.labels[id].standing = Standing::Cut;
             }
         }
-        for &place in &emptied {
-            self.first[place] = self.keep_at(place, |label| {
-                (label.standing == Standing::Best).then_some(()).ok_or(Standing::Cut)
-            });
+        for &zone in &emptied {
+            self.first[zone] = self
+                .keep_at(zone, |label| (label.standing == Standing::Best).then_some(()).ok_or(Standing::Cut));
         }
         // Any other label that was beaten is found again from its neighbours.
-        let Label { place, levels, .. } = self.labels[LabelId::ANCHOR];
-        if self.at(place).all(|label| !self.labels[label].levels.covers(levels)) {
-            self.labels[LabelId::ANCHOR].next = std::mem::replace(&mut self.first[place], LabelId::ANCHOR);
+        let Label { zone, levels, .. } = self.labels[LabelId::ANCHOR];
+        if !self.has_as_much(zone, levels) {
+            self.labels[LabelId::ANCHOR].next = std::mem::replace(&mut self.first[zone], LabelId::ANCHOR);
             self.labels[LabelId::ANCHOR].standing = Standing::Best;
             self.queues[0].push_back(LabelId::ANCHOR);
         }
-        for place in emptied {
-            self.edges(search, place, false).for_each(|edge| self.try_edge(search, position, edge));
-        }
+        emptied.into_iter().for_each(|zone| self.fill(search, position, zone));
     }
 
-    #[inline]
-    fn try_edge(&mut self, search: &mut Search, position: &mut Position, edge: EdgeId) {
-        let (near, _) = self.ends(&search.board.map.edges[edge]);
-        if self.reaches(near) {
-            let price = self.price(search, position, edge);
-            let labels: SmallVec<[LabelId; 4]> = self.at(near).collect();
-            labels.into_iter().for_each(|label| self.follow(search, label, edge, price));
-        }
+    /// Gives the zone the labels that follow from its neighbours'.
+    fn fill(&mut self, search: &mut Search, position: &mut Position, zone: ZoneId) {
+        self.links(search, zone, false).into_iter().for_each(|links| self.try_links(search, position, links));
     }
 
-    /// The price of an edge, or blocked if taking it is not just a matter of walking.
-    #[inline]
-    fn price(&mut self, search: &mut Search, position: &mut Position, id: EdgeId) -> Price {
-        let edge = &search.board.map.edges[id];
-        let is_walk = match edge.kind {
-            EdgeKind::Repeat => !edge.intricate && !search.is_unseen_trigger(&position.state, edge.to),
-            EdgeKind::Collect(spot) => {
-                self.tier == Tier::Hopeful && search.refills_again(&position.state, spot)
+    fn try_links(&mut self, search: &mut Search, position: &mut Position, links: &[Link]) {
+        for link in links {
+            let near = self.ends(link).0;
+            match self.first[near] {
+                LabelId::NONE => {}
+                only if self.labels[only].next == LabelId::NONE => self.follow(search, position, only, link),
+                // A link within the zone changes the list.
+                _ => {
+                    let labels: SmallVec<[LabelId; 4]> = self.at(near).collect();
+                    labels.into_iter().for_each(|label| self.follow(search, position, label, link));
+                }
             }
-            EdgeKind::Open(_) => false,
-        };
-        if !is_walk || self.within.as_ref().is_some_and(|(within, _)| !within[edge.from.index()]) {
-            return Price::BLOCKED;
         }
-        let rule = search.index.of_edge[id];
-        if self.seen[rule] == Price::UNKNOWN {
-            self.seen[rule] = search.price(position, self.tier, rule);
-        }
-        self.seen[rule]
     }
 
+    /// A plain link can add nothing to a zone that has as much already, so its rule is not even priced. Should that
+    /// label be cut, the zone is filled again.
     #[inline]
-    fn follow(&mut self, search: &Search, label: LabelId, id: EdgeId, price: Price) {
-        for way_id in search.tariff.ways_of(price) {
-            let (way, levels, refill) =
-                (&search.tariff.ways[way_id], self.labels[label].levels, search.refill(id));
+    fn follow(&mut self, search: &mut Search, position: &mut Position, label: LabelId, link: &Link) {
+        let is_outside = self.within.as_ref().is_some_and(|(within, _)| !within[link.from.index()]);
+        let is_idle = match link.is_plain {
+            true => self.has_as_much(self.ends(link).1, self.labels[label].levels),
+            false => !search.can_walk(&position.state, self.tier, link.edge),
+        };
+        if !is_outside && !is_idle && self.seen[link.rule] != Price::BLOCKED {
+            self.pay(search, position, label, link);
+        }
+    }
+
+    fn pay(&mut self, search: &mut Search, position: &mut Position, label: LabelId, link: &Link) {
+        if self.seen[link.rule] == Price::UNKNOWN {
+            self.seen[link.rule] = search.price(position, self.tier, link.rule);
+        }
+        let levels = self.labels[label].levels;
+        let refill = if link.is_plain { Levels::ZERO } else { search.refill(link.edge) };
+        for id in search.tariff.ways_of(self.seen[link.rule]) {
+            let way = &search.tariff.ways[id];
             let levels = if !way.other.is_empty() {
                 None
             } else if self.within.is_some() {
@@ -348,7 +353,7 @@ impl Walk {
                 after(levels, way, refill, self.capacity)
             };
             if let Some(levels) = levels {
-                self.offer(self.ends(&search.board.map.edges[id]).1, levels, label, id, way_id);
+                self.offer(self.ends(link).1, levels, label, link.edge, id);
             }
         }
     }

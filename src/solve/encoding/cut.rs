@@ -3,8 +3,7 @@
 use encodings::{Bool, Int};
 
 use super::Encoding;
-use crate::play::{Closure, Gate, GateKind, Join, Quest, Trial, Undecided};
-use crate::solve::Choice;
+use crate::play::{Choice, Closure, Gate, GateKind, Join, Quest, Trial, Undecided};
 use crate::world::RandomId;
 
 impl Encoding<'_> {

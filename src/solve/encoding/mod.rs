@@ -19,8 +19,7 @@ mod terms;
 use encodings::{Bool, Engine, Formula, Int, Model};
 
 pub(crate) use self::terms::Terms;
-use super::Choice;
-use crate::play::{Board, Gate, GateKind, Join};
+use crate::play::{Board, Choice, Gate, GateKind, Join};
 use crate::world::{Domain, ExprId, ItemId, Leaf, NodeId, Placement};
 
 /// Worlds with at most this many gates, and this many gates times sources of items, are encoded eagerly too.
@@ -46,18 +45,35 @@ pub(crate) struct Encoding<'a> {
     pub is_stock_in_hand: bool,
 }
 
+/// What a solver is to be given.
+#[derive(Clone, Copy)]
+pub(crate) enum Workload {
+    /// The layout, and lessons about it.
+    Layout,
+    /// That and all that a play reads.
+    Play,
+    /// That and a sum to minimise.
+    Objective,
+}
+
 impl Board {
-    /// The solver to use unless one is forced: z3 for a world with arithmetic, if it is built in.
-    pub(crate) fn engine(&self, forced: Option<Engine>, has_objective: bool) -> Engine {
+    /// The solver to use unless one is forced: z3 where there is arithmetic, if it is built in.
+    pub(crate) fn engine(&self, forced: Option<Engine>, workload: Workload) -> Engine {
         let is_sum = |kind: &GateKind| matches!(kind, GateKind::Sum(..) | GateKind::Gained(_, 2..));
         let reads_count = |(_, leaves): &(Gate, Vec<Leaf>)| {
             leaves.iter().any(|leaf| matches!(*leaf, Leaf::Count(item) if self.world.items[item].most > 1))
         };
-        let has_arithmetic = has_objective
-            || !self.purses.is_empty()
-            || self.circuit.kinds.iter().any(is_sum)
-            || self.circuit.tests.iter().any(reads_count)
-            || self.world.randoms.iter().any(|random| matches!(random.domain, Domain::Number(_)));
+        let has_arithmetic =
+            self.world.randoms.iter().any(|random| matches!(random.domain, Domain::Number(_)))
+                || match workload {
+                    Workload::Layout => false,
+                    Workload::Play => {
+                        self.spends
+                            || self.circuit.kinds.iter().any(is_sum)
+                            || self.circuit.tests.iter().any(reads_count)
+                    }
+                    Workload::Objective => true,
+                };
         forced.unwrap_or(if has_arithmetic && Engine::Z3.is_available() {
             Engine::Z3
         } else {

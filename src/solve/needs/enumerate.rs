@@ -8,9 +8,8 @@
 
 use encodings::{Budget, Unknown};
 
-use super::{Counts, Needs, copies_between, counts_of};
-use crate::play::{boxes_without, is_within, leave_one_out};
-use crate::solve::shrink;
+use super::Needs;
+use crate::play::{Counts, boxes_without, copies_between, counts_of, is_within, leave_one_out, shrink};
 
 /// By how many the wrong guesses may outnumber the right ones.
 const CREDIT: usize = 48;
@@ -78,7 +77,7 @@ impl Needs<'_> {
             };
             if kept.is_empty() && high == everything && self.oracle.is_quick() {
                 common = self.common_part(&set, &everything)?;
-                kept = copies_between(&vec![0; common.len()], &common);
+                kept = copies_between(&[], &common);
                 low.clone_from(&common);
                 credit = CREDIT;
             }

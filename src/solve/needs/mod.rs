@@ -11,7 +11,7 @@ use encodings::{Budget, Engine, Unknown};
 
 use self::oracle::Oracle;
 use super::layouts::Layouts;
-use crate::play::{Progress, Quest};
+use crate::play::{Counts, Progress, Quest, copies_between};
 use crate::world::{Content, ItemId};
 
 /// Items, each with a number of copies.
@@ -35,12 +35,9 @@ const LISTING_LIMIT: usize = 256;
 /// With no more kinds of items, listing beats a solver even where each try is a search.
 const FEW_KINDS: usize = 6;
 
-/// By position in [`Needs::stock`].
-type Counts = Vec<u32>;
-
 pub(crate) struct Needs<'a> {
     oracle: Oracle<'a>,
-    /// The copies to draw on, of the items that make any difference.
+    /// The copies to draw on, of the items that make any difference. Counts are of these.
     pub stock: Inventory,
 }
 
@@ -103,7 +100,7 @@ impl<'a> Needs<'a> {
     pub fn can_do_with(&mut self, item: ItemId, most: u32) -> Result<bool, Unknown> {
         let top: Counts =
             self.stock.iter().map(|&(other, all)| if other == item { most } else { all }).collect();
-        self.oracle.suffice(&copies_between(&vec![0; top.len()], &top))
+        self.oracle.suffice(&copies_between(&[], &top))
     }
 
     pub fn smallest_set(&mut self) -> Result<Option<Inventory>, Unknown> {
@@ -117,16 +114,4 @@ impl<'a> Needs<'a> {
         self.solve(&mut found, 1, true, self.oracle.layouts.budget)?;
         Ok(found.first().map(|counts| self.inventory(counts)))
     }
-}
-
-/// One position for each copy from `low` up to `high`.
-fn copies_between(low: &[u32], high: &[u32]) -> Vec<usize> {
-    let spare = low.iter().zip(high).map(|(low, high)| high.saturating_sub(*low) as usize);
-    spare.enumerate().flat_map(|(index, spare)| std::iter::repeat_n(index, spare)).collect()
-}
-
-fn counts_of(copies: &[usize], len: usize) -> Counts {
-    let mut counts = vec![0; len];
-    copies.iter().for_each(|&index| counts[index] += 1);
-    counts
 }

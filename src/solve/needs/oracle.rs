@@ -2,10 +2,11 @@
 
 use encodings::Unknown;
 
-use super::{Counts, counts_of};
-use crate::play::{Closure, Effort, Keys, Mark, Progress, Quest, Trial, Undecided};
+use crate::play::{Closure, Counts, Effort, Keys, Mark, Progress, Quest, Trial, Undecided, counts_of};
 use crate::solve::layouts::Layouts;
 use crate::world::{Content, ItemId};
+
+const UNTIMED_COPIES: usize = 256;
 
 /// A closure in one layout, and the copies that were last added to it. Each question undoes only those that it
 /// does not begin with.
@@ -76,6 +77,10 @@ impl<'a> Oracle<'a> {
             return Ok(self.gets(&counts)? || self.gets_with_fewer(&mut counts, &harmful)?);
         }
         let (board, budget) = (self.layouts.board, self.layouts.budget);
+        // The clock costs more than a small question does.
+        if copies.len() > UNTIMED_COPIES {
+            budget.check()?;
+        }
         for index in 0..self.stacks.len() {
             let Stack { closure, contents, added } = &mut self.stacks[index];
             let shared = added.iter().zip(copies).take_while(|(added, copy)| added.0 == **copy).count();

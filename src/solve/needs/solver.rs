@@ -5,10 +5,9 @@
 
 use encodings::{Bool, Budget, Int, Unknown};
 
-use super::{Counts, Needs, copies_between, counts_of};
-use crate::play::{Effort, Gate, Trial};
-use crate::solve::encoding::{Encoding, Kind};
-use crate::solve::shrink;
+use super::Needs;
+use crate::play::{Counts, Effort, Gate, Trial, copies_between, counts_of, shrink};
+use crate::solve::encoding::{Encoding, Kind, Workload};
 
 impl<'a> Needs<'a> {
     /// As [`enumerate`](Self::enumerate), `by_size` or in any order.
@@ -19,7 +18,8 @@ impl<'a> Needs<'a> {
         by_size: bool,
         patience: &Budget,
     ) -> Result<(), Unknown> {
-        let mut solver = self.oracle.layouts.solver(by_size);
+        let mut solver =
+            self.oracle.layouts.solver(if by_size { Workload::Objective } else { Workload::Play });
         let layouts = &self.oracle.layouts;
         let (board, budget) = (layouts.board, layouts.budget);
         let Some(quest) = &self.oracle.quest else { return Ok(()) };
@@ -106,9 +106,7 @@ impl<'a> Needs<'a> {
                 .collect();
             match () {
                 () if is_hopeless => self.oracle.is_hopeless(&grown, &harmful),
-                () if harmful.is_empty() => {
-                    Ok(!self.oracle.suffice(&copies_between(&vec![0; grown.len()], &grown))?)
-                }
+                () if harmful.is_empty() => Ok(!self.oracle.suffice(&copies_between(&[], &grown))?),
                 () => Ok(!self.oracle.gets(&grown)?),
             }
         };
