@@ -94,13 +94,23 @@ static void another_thread_cancels(void) {
   rado_logic_free(logic);
 }
 
+/* Of all that the limits allow, a chain of rules takes the most stack. */
+static RadoLogic *load_chain(int length, char **error) {
+  static char text[1 << 16];
+  char *end = text + sprintf(text, "item Lamp  location Porch  location Deep needs r0(Lamp)  goal Lamp\n");
+  for (int n = 0; n < length; n++) end += sprintf(end, "rule r%d(b: bool) = r%d(b)\n", n, n + 1);
+  sprintf(end, "rule r%d(b: bool) = b", length);
+  return load_text(text, error);
+}
+
 static void *ask_a_deep_logic(void *unused) {
-  char text[4096] = "item Lamp  item Oil  location A  location B  goal Lamp  location Deep needs ";
-  for (int depth = 0; depth < 95; depth++) strcat(text, "(Lamp and (Oil or ");
-  strcat(text, "Lamp");
-  for (int depth = 0; depth < 95; depth++) strcat(text, "))");
-  RadoLogic *logic = load_text(text, NULL);
+  static char brackets[50000];
+  char *error;
+  CHECK(!load_chain(399, &error));
+  EXPECT(error, "more than 400 deep");
+  RadoLogic *logic = load_chain(398, NULL);
   EXPECT(rado_query(logic, "{\"query\": \"needs\", \"target\": \"Deep\"}", NULL), "[{\"Lamp\":1}]");
+  EXPECT(rado_query(logic, memset(brackets, '[', sizeof brackets - 1), NULL), "is not JSON");
   rado_logic_free(logic);
   return unused;
 }

@@ -69,12 +69,25 @@ class Threads(unittest.TestCase):
         with ThreadPoolExecutor(4) as pool:
             self.assertEqual(list(pool.map(generate, range(40))), list(map(generate, range(40))))
 
-    def test_a_small_stack_is_enough_for_the_deepest_logic(self) -> None:
-        def ask() -> object:
-            deep = "(Lamp and (Oil or " * 95 + "Lamp" + "))" * 95
-            text = f"item Lamp  item Oil  location A  location B  location Deep needs {deep}  goal Lamp"
-            return rado.load("deep", files={"deep": text}).needs("Deep", engine="varisat")["sets"]
+    def test_a_small_stack_is_enough_at_the_limits_and_past_them(self) -> None:
+        def load(rule: str, more: str = "") -> rado.Logic:
+            text = (
+                f"item Lamp  item Oil  location A  location B  location Deep needs {rule}  goal Lamp {more}"
+            )
+            return rado.load("deep", files={"deep": text})
+
+        def ask() -> None:
+            chain = "".join(f"rule r{n}(b: bool) = r{n + 1}(b)\n" for n in range(398))
+            for logic in (
+                load("r0(Lamp)", chain + "rule r398(b: bool) = b"),
+                load("(Lamp and (Oil or " * 100 + "Lamp" + "))" * 100),
+            ):
+                self.assertEqual(logic.needs("Deep", engine="varisat")["sets"], [{"Lamp": 1}])
+                self.assertEqual(logic.formula("Deep")["formula"], "Lamp")
+                self.assertTrue(logic.diff(overrides="")["equivalent"] and logic.check()["ok"])
+                self.assertTrue(logic.stats(count=2)["possible"] and logic.graph()["dot"])
+            self.assertRaisesRegex(rado.LogicError, "200 deep", load, "(" * 200_000)
 
         self.addCleanup(threading.stack_size, threading.stack_size(64 << 10))
         with ThreadPoolExecutor(1) as pool:
-            self.assertEqual(pool.submit(ask).result(), [{"Lamp": 1}])
+            pool.submit(ask).result()

@@ -53,7 +53,7 @@ export function instantiate(module, fileMessage) {
   const { exports } = new WebAssembly.Instance(module, { rado });
   const memory = /** @type {WebAssembly.Memory} */ (exports.memory);
 
-  return (/** @type {"load" | "ask" | "logics"} */ name, message = "") => {
+  return (/** @type {"load" | "ask" | "ask_packed" | "logics"} */ name, message = "") => {
     [ready, given] = [encoder.encode(message), ""];
     try {
       /** @type {(length: number) => void} */ (exports[name])(ready.length);
@@ -94,14 +94,28 @@ export class Instance {
     this.loaded = this.#restart();
   }
 
+  /** @param {string} request */
+  ask(request) {
+    return this.#call("ask", request);
+  }
+
   /**
-   * A trap, such as running out of memory, throws. It leaves the instance unusable, so the next request gets a new one.
+   * The reply is for `packed.js`.
    * @param {string} request
    */
-  ask(request) {
+  askPacked(request) {
+    return this.#call("ask_packed", request);
+  }
+
+  /**
+   * A trap, such as running out of memory, throws. It leaves the instance unusable, so the next request gets a new one.
+   * @param {"ask" | "ask_packed"} name
+   * @param {string} request
+   */
+  #call(name, request) {
     try {
       if (!this.#send) this.#restart();
-      return /** @type {ReturnType<typeof instantiate>} */ (this.#send)("ask", request);
+      return /** @type {ReturnType<typeof instantiate>} */ (this.#send)(name, request);
     } catch (error) {
       this.#send = undefined;
       throw error;

@@ -1,6 +1,7 @@
 // The package's API, for any host.
 
 import { Instance, instantiate } from "./instance.js";
+import { unpacker } from "./packed.js";
 
 /** @import * as Api from "./index.js" */
 
@@ -41,9 +42,8 @@ export class UnknownError extends Error {
   name = "UnknownError";
 }
 
-/** @param {string} json */
-function answerIn(json) {
-  const reply = JSON.parse(json);
+/** @param {any} reply */
+function answerIn(reply) {
   if ("error" in reply) throw new RadoError(reply);
   // `diff` says what it has settled beside what it has not.
   if ("unknown" in reply && !("equivalent" in reply)) throw new UnknownError(reply.unknown);
@@ -52,14 +52,16 @@ function answerIn(json) {
 
 /** @param {Instance} instance */
 function logicOf(instance) {
+  const unpack = unpacker();
+  const ask = (/** @type {object} */ request) => unpack(instance.askPacked(JSON.stringify(request)));
   const methods = Object.entries(METHODS).map(([method, query]) => [
     method,
-    (fields = {}) => answerIn(instance.ask(JSON.stringify({ ...fields, query }))),
+    (fields = {}) => answerIn(ask({ ...fields, query })),
   ]);
   return /** @type {Api.Logic} */ ({
     ...Object.fromEntries(methods),
-    fingerprint: answerIn(instance.loaded).fingerprint,
-    query: (request) => JSON.parse(instance.ask(JSON.stringify(request))),
+    fingerprint: answerIn(JSON.parse(instance.loaded)).fingerprint,
+    query: ask,
     queryJson: (request) => instance.ask(request),
   });
 }

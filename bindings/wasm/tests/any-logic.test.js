@@ -180,6 +180,15 @@ test("the deepest logic fits a worker's stack", async (t) => {
   assert.match(String(await tracker.explain("Pit")), /missingRope/);
 });
 
+test("a list longer than a call's arguments can be is drawn", async (t) => {
+  const values = Array.from({ length: 130_000 }, (_, n) => `V${n}`);
+  const tracker = await open(
+    t,
+    site("wide", `enum E { ${values} }  setting e: E = V0  location Top  goal true`),
+  );
+  assert.equal(await tracker.field("e").evaluate((select) => select.childElementCount), values.length);
+});
+
 test("a question that is too hard is unknown, and holds nothing up", async (t) => {
   // Whether 17 pigeons fit in 16 holes, which a SAT solver does not settle.
   const pigeons = Array.from({ length: 17 }, (_, index) => `p${index}`);

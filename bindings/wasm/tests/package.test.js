@@ -81,6 +81,24 @@ test("errors are thrown by methods and returned by query", async () => {
   assert.notEqual(logic.generate().seed, logic.generate().seed);
 });
 
+test("reach is the same as an object and as text, whatever was asked before", async () => {
+  const logic =
+    await fromText(`setting wide: bool = false  trick leap  random coin: bool  item Rope  location Well
+    if wide { location Attic  event Rang }  location __proto__ needs coin  event Won needs Rope
+    location Roof needs leap  location Spire needs Rope  view Spire  goal true`);
+  const seen = new Set();
+  for (const fields of [{}, { have: { Rope: 1 } }, { settings: { wide: true } }, { at: "Nowhere" }, {}, {}]) {
+    const request = /** @type {Api.Request<"reach">} */ ({ query: "reach", ...fields });
+    const [reply, expected] = [logic.query(request), JSON.parse(logic.queryJson(JSON.stringify(request)))];
+    assert.deepEqual(reply, { ...expected, micros: reply.micros });
+    if (!("locations" in reply)) continue;
+    assert.deepEqual(Object.keys(reply.locations), Object.keys(expected.locations));
+    for (const status of Object.values({ ...reply.locations, ...reply.events })) seen.add(status);
+    delete reply.locations.Well;
+  }
+  assert.equal(seen.size, 5);
+});
+
 test("a budget stops the solver", async () => {
   const pigeons = Array.from({ length: 17 }, (_, index) => `p${index}`);
   const apart = pigeons.flatMap((a, index) => pigeons.slice(0, index).map((b) => `require ${a} != ${b}`));
@@ -110,6 +128,11 @@ test("the deepest logics fit the stack, and deeper ones are refused", async () =
         `location Deep needs r0  rule r${depth} = C  ${lines(depth, (n) => `rule r${n} = ${n % 2 ? "A and" : "B or"} r${n + 1}`)}`,
       195,
     ],
+    [
+      (depth) =>
+        `location Deep needs r0(A)  rule r${depth}(b: bool) = b  ${lines(depth, (n) => `rule r${n}(b: bool) = r${n + 1}(b)`)}`,
+      398,
+    ],
     [(depth) => `location Deep needs 0 != ${"- ".repeat(depth)} A`, 390],
     [
       (depth) =>
@@ -131,6 +154,7 @@ test("the deepest logics fit the stack, and deeper ones are refused", async () =
   );
   assert.ok(long.generate({ seed: 1 }).possible);
   assert.deepEqual(long.needs({ target: "Deep" }).sets, [{ A: 1 }]);
+  assert.match(long.queryJson("[".repeat(1_000_000)), /is not JSON/);
 });
 
 test("the types fit every query's requests and replies", async () => {

@@ -22,11 +22,12 @@ impl Site {
             (DESCRIPTION.into(), description.into()),
             ("lib/rado.wasm".into(), module),
             ("lib/instance.js".into(), include_bytes!("../../../bindings/wasm/lib/instance.js").into()),
+            ("lib/packed.js".into(), include_bytes!("../../../bindings/wasm/lib/packed.js").into()),
         ];
         let mut folders = vec![&PAGE];
         while let Some(folder) = folders.pop() {
             folders.extend(folder.dirs());
-            for file in folder.files().filter(|file| !file.path().to_string_lossy().ends_with(".d.ts")) {
+            for file in folder.files() {
                 let within = if file.path() == Path::new(INDEX) { "" } else { "tracker" };
                 files.push((Path::new(within).join(file.path()), file.contents().into()));
             }

@@ -43,15 +43,16 @@ class Logic:
 
     def query(self, request: Mapping[str, Any]) -> dict[str, Any]:
         """Takes and returns what `rado query` does, so `error` and `unknown` are replies and not exceptions."""
-        return self._session.ask(request, get_ident() == main_thread().ident, None)
+        return self._reply(request, None)
+
+    def _reply(self, request: Mapping[str, Any], newer: "Logic | None") -> dict[str, Any]:
+        is_main_thread = get_ident() == main_thread().ident
+        return self._session.ask(request, is_main_thread, newer._session if newer else None)
 
     def _ask(
         self, query: str, keywords: Conditions, newer: "Logic | None" = None, /, **fields: object
     ) -> Any:
-        request = {**keywords, **fields, "query": query}
-        reply = self._session.ask(
-            request, get_ident() == main_thread().ident, newer._session if newer else None
-        )
+        reply = self._reply({**keywords, **fields, "query": query}, newer)
         if "diagnostics" in reply:
             raise LogicError(reply["error"], reply["diagnostics"])
         if "error" in reply:

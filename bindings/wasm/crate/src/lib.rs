@@ -5,6 +5,7 @@
 #![cfg(any(target_family = "wasm", clippy))]
 
 mod host;
+mod packed;
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -56,8 +57,18 @@ fn open(message: &[u8]) -> Result<Logic, QueryError> {
 /// Answers a request.
 #[unsafe(no_mangle)]
 pub extern "C" fn ask(length: usize) {
+    answer(length, Session::ask_json);
+}
+
+/// Answers a request, with the statuses of `reach` packed.
+#[unsafe(no_mangle)]
+pub extern "C" fn ask_packed(length: usize) {
+    answer(length, packed::ask);
+}
+
+fn answer(length: usize, ask: fn(&Session, &str) -> String) {
     let request = String::from_utf8(host::take(length)).expect("the host writes UTF-8");
-    host::give(&SESSION.get().expect("the host has loaded a logic").ask_json(&request));
+    host::give(&ask(SESSION.get().expect("the host has loaded a logic"), &request));
 }
 
 /// Gives the shipped logics.

@@ -1,5 +1,7 @@
 // A worker and its queue. Quick and slow questions go down different lanes, so that one never waits for the other.
 
+import { unpacker } from "../../lib/packed.js";
+
 /** @import { Failure, QueryName, Reply, Request } from "../../lib/index.js" */
 /** @typedef {{ module: WebAssembly.Module, source: import("../../lib/instance.js").Source }} Engine */
 /** @typedef {{ request: string, settle: (reply: any) => void }} Job */
@@ -23,6 +25,7 @@ export class Lane {
   #worker;
   /** The first one is running. @type {Job[]} */
   #jobs = [];
+  #unpack = unpacker();
 
   /** @param {Engine} engine */
   constructor(engine) {
@@ -51,7 +54,7 @@ export class Lane {
   #start() {
     if (!this.#worker) {
       this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-      this.#worker.onmessage = ({ data }) => this.#finish(JSON.parse(data));
+      this.#worker.onmessage = ({ data }) => this.#finish(this.#unpack(data));
       this.#worker.onerror = ({ message }) => this.#restart(message || "the engine did not start");
       this.#worker.postMessage(this.#engine);
     }
@@ -80,21 +83,27 @@ export class Lane {
 }
 
 /**
+ * Waits for work, which ends quietly if the signal stops it.
+ * @param {AbortSignal} signal
+ * @param {Promise<void>} work
+ */
+export function unlessAborted(signal, work) {
+  return work.catch((error) => {
+    if (error !== signal.reason) throw error;
+  });
+}
+
+/**
  * Makes a task of which only the latest run matters: starting it again aborts the run before.
  * @template {unknown[]} Arguments
  * @param {(signal: AbortSignal, ...rest: Arguments) => Promise<void>} task
  */
 export function latest(task) {
   let running = new AbortController();
-  return async (/** @type {Arguments} */ ...rest) => {
+  return (/** @type {Arguments} */ ...rest) => {
     running.abort();
     running = new AbortController();
-    const { signal } = running;
-    try {
-      await task(signal, ...rest);
-    } catch (error) {
-      if (error !== signal.reason) throw error;
-    }
+    return unlessAborted(running.signal, task(running.signal, ...rest));
   };
 }
 

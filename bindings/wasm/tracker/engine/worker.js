@@ -9,6 +9,6 @@ addEventListener("message", ({ data }) => {
   if (typeof data !== "string") {
     instance = new Instance(data.module, data.source);
   } else if (instance) {
-    postMessage("error" in JSON.parse(instance.loaded) ? instance.loaded : instance.ask(data));
+    postMessage("error" in JSON.parse(instance.loaded) ? instance.loaded : instance.askPacked(data));
   }
 });

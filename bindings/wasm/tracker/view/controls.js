@@ -52,7 +52,7 @@ export function control(declared, choose, { canBeUnknown }) {
     const select = el(
       "select",
       { change: () => choose(all[select.selectedIndex][0]) },
-      ...all.map(([, text]) => el("option", {}, text)),
+      all.map(([, text]) => el("option", {}, text)),
     );
     return {
       element: field(select),

@@ -28,7 +28,7 @@ export class Details {
     this.#tracker = tracker;
     this.#lane = new Lane(tracker.engine);
     tracker.on(["asking"], () => this.#waiting.begin());
-    tracker.on(["standings"], () => this.#drawHeading());
+    tracker.on(["standings"], () => this.#spot && this.#drawHeading());
     tracker.on(["settled"], () => this.#spot && this.#explain());
     tracker.on(["goal"], () => this.#spot || this.#explain());
     tracker.on(["game"], () => this.#spot && !tracker.game.places.has(this.#spot) && this.close());
@@ -121,7 +121,11 @@ export class Details {
       const tricks = await tricksFor(target, game.listing.settings, tracker.soFar(), lane, signal);
       yield section(
         "Tricks that get there now",
-        el("p", { class: "needs" }, ...tricks.map((trick) => el("span", { class: "need" }, label(trick)))),
+        el(
+          "p",
+          { class: "needs" },
+          tricks.map((trick) => el("span", { class: "need" }, label(trick))),
+        ),
       );
     }
     if (game.isDecided(progress)) {
@@ -135,7 +139,7 @@ export class Details {
           "details",
           {},
           el("summary", {}, "Where the logic stops you"),
-          el("ul", { class: "lines" }, ...lines),
+          el("ul", { class: "lines" }, lines),
         );
     }
   }

@@ -1,13 +1,14 @@
 // Making elements. Text only ever becomes text nodes, so a name in a logic is never read as markup.
 
 /** @typedef {Node | string | false | null | undefined} Child */
+/** @typedef {(Child | Child[])[]} Children Give a logic's lists whole: spread, a long one overflows the stack. */
 
 /**
  * Attributes that are `false` are left out, and functions listen to the event of their name.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Record<string, string | number | boolean | ((event: any) => void)>} [attributes]
- * @param {Child[]} children
+ * @param {Children} children
  */
 export function el(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
@@ -21,11 +22,11 @@ export function el(tag, attributes = {}, ...children) {
 
 /**
  * @param {Element} element
- * @param {Child[]} children
+ * @param {Children} children
  */
 export function fill(element, children) {
   element.replaceChildren();
-  for (const child of children) if (child) element.append(child);
+  for (const child of children.flat()) if (child) element.append(child);
 }
 
 /** @param {string} id One that `index.html` has. */
@@ -47,7 +48,7 @@ export function set(target, key, value) {
 
 /**
  * @param {string} title
- * @param {Child[]} children
+ * @param {Children} children
  */
 export function section(title, ...children) {
   return el("section", {}, title && el("h3", {}, title), ...children);

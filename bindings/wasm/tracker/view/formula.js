@@ -21,9 +21,9 @@ function itemChip(game, item, count) {
  */
 export function drawSet(game, counts) {
   return el(
-    "ul",
+    "p",
     { class: "needs" },
-    ...Object.entries(counts).map(([item, count]) => itemChip(game, item, count)),
+    Object.entries(counts).map(([item, count]) => itemChip(game, item, count)),
   );
 }
 
@@ -45,14 +45,14 @@ export function drawFormula(game, formula) {
     el(
       "span",
       { class: "needs group" },
-      ...parts.flatMap((each, index) => [index > 0 && el("small", {}, ` ${word} `), drawFormula(game, each)]),
+      parts.flatMap((each, index) => [index > 0 && el("small", {}, ` ${word} `), drawFormula(game, each)]),
     );
   if ("all" in formula) return joined(formula.all, "and");
   if ("any" in formula) return joined(formula.any, "or");
   if ("item" in formula) return itemChip(game, formula.item, formula.count);
   if ("items" in formula) {
     const chips = formula.items.map((item) => itemChip(game, item, 1));
-    return el("span", { class: "needs group" }, el("small", {}, `${formula.count} of `), ...chips);
+    return el("span", { class: "needs group" }, el("small", {}, `${formula.count} of `), chips);
   }
   return el(
     "span",

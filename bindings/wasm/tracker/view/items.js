@@ -92,7 +92,7 @@ export function showItems(tracker) {
   function build() {
     updates = [];
     const shelves = shelvesOf(tracker.game).map(({ title, tiles, isIdle }) => {
-      const grid = el("div", { class: "tiles" }, ...tiles.map(tile));
+      const grid = el("div", { class: "tiles" }, tiles.map(tile));
       return isIdle
         ? el("details", { toggle: mendTabStop }, el("summary", {}, title), grid)
         : section(title, grid);

@@ -30,9 +30,9 @@ function makeArea({ title, within, spots }) {
   const tally = el("span", { class: "tally" });
   const inReach = el("span", { class: "in-reach" });
   const heading = el("h3", {}, within.length > 0 && el("small", {}, within.join(" › ")), title);
-  const list = el("ul");
-  fill(
-    list,
+  const list = el(
+    "ul",
+    {},
     rows.map((row) => row.element),
   );
   const element = el(

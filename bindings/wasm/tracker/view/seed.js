@@ -1,6 +1,6 @@
 // Generating a seed in the page, to play here or to take away.
 
-import { attempt, Lane, latest, NoAnswer } from "../engine/lane.js";
+import { attempt, Lane, latest, NoAnswer, unlessAborted } from "../engine/lane.js";
 import { label } from "../model/names.js";
 import { newGame } from "../model/progress.js";
 import { download, el, fill, part, section } from "./dom.js";
@@ -48,7 +48,7 @@ function drawPlaythrough(game, { playthrough }) {
         )
       : [];
   });
-  return el("ol", { class: "lines" }, ...legs);
+  return el("ol", { class: "lines" }, legs);
 }
 
 /** @param {Tracker} tracker */
@@ -71,13 +71,13 @@ export function showSeed(tracker) {
     const { game } = tracker;
     const { possible, play, engine, micros, ...file } = reply;
     const spoiler = el("details", {}, el("summary", {}, "Spoil the playthrough"));
-    const spoil = latest(async () => {
+    const spoil = async () => {
       const found = await attempt(
         lane.ask({ query: "spoiler", ...choice, placement: reply.placement }, signal),
       );
       spoiler.append(found instanceof NoAnswer ? failure(found) : drawPlaythrough(game, found));
-    });
-    spoiler.addEventListener("toggle", spoil, { once: true });
+    };
+    spoiler.addEventListener("toggle", () => unlessAborted(signal, spoil()), { once: true });
     const start = () => replaceProgress(tracker, gameOf(choice, reply));
     const save = () => download(`${reply.seed}.json`, JSON.stringify(file, null, 2));
     return [
@@ -104,9 +104,7 @@ export function showSeed(tracker) {
     const reasons = reply.reasons.map((reason) =>
       el("li", {}, reason.message, "source" in reason && el("code", {}, reason.source)),
     );
-    fill(outcome, [
-      section("No seed exists. These cannot all hold", el("ul", { class: "lines" }, ...reasons)),
-    ]);
+    fill(outcome, [section("No seed exists. These cannot all hold", el("ul", { class: "lines" }, reasons))]);
   });
   part("generate").addEventListener("submit", (event) => {
     event.preventDefault();

@@ -41,9 +41,19 @@ export function showSettings(tracker) {
   const titles = [...new Set(controls.map(({ title }) => title))];
   fill(part("settings"), [
     presets.length > 0 &&
-      section("Presets", el("div", { class: "row" }, ...presets.map(({ element }) => element))),
-    ...titles.map((title) =>
-      section(title, ...controls.filter((each) => each.title === title).map(({ element }) => element)),
+      section(
+        "Presets",
+        el(
+          "div",
+          { class: "row" },
+          presets.map(({ element }) => element),
+        ),
+      ),
+    titles.map((title) =>
+      section(
+        title,
+        controls.filter((each) => each.title === title).map(({ element }) => element),
+      ),
     ),
     controls.length > 0
       ? el("button", { click: reset }, "Reset the settings")

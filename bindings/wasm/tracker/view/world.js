@@ -52,7 +52,7 @@ function entrancesGroup(tracker, shuffle) {
         (end) => end === joins.get(from) || !(taken.has(end) || (shuffle.freely && end === from)),
       );
       const options = free.map(option).sort((a, b) => a.text.localeCompare(b.text));
-      fill(select, [option(""), ...options]);
+      fill(select, [option(""), options]);
       select.value = joins.get(from) ?? "";
     };
     const select = el("select", { focus: offer, change: () => join(from, select.value) }, option(""));
@@ -111,7 +111,7 @@ export function showWorld(tracker) {
       ({ fields }) => fields.length > 0,
     );
     const sections = groups.map(({ title, hint, fields }) =>
-      section(title, hint && el("p", { class: "hint" }, hint), ...fields),
+      section(title, hint && el("p", { class: "hint" }, hint), fields),
     );
     const fields = groups.flatMap((group) => group.fields);
     const search = el("input", { type: "search", placeholder: "Search", "aria-label": "Search the world" });
@@ -128,7 +128,7 @@ export function showWorld(tracker) {
     );
     fill(part("world"), [
       fields.length >= WORTH_SEARCHING && search,
-      ...sections,
+      sections,
       groups.length === 0 && nothing,
     ]);
     update();
