@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Asks each query through each interface, checks that the replies agree, and prints the times side by side.
 
-Run it with a Python that has `rado` installed, after bindings/wasm/build.sh. With --seeds it times nothing, and only
-checks that each interface makes the same placements. The exit code is 1 if any reply differs.
+It first builds each interface from this checkout. With --seeds it times nothing, and only checks that each interface
+makes the same placements. The exit code is 1 if any reply differs.
 
 A driver loads the logic in its arguments and reads lines of `REPEATS REQUEST`. For each it writes `TIME REPLY`,
 where the time is the nanoseconds of the quickest of that many calls, each with the freeing of its reply.
@@ -10,6 +10,7 @@ where the time is the nanoseconds of the quickest of that many calls, each with 
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -23,14 +24,24 @@ Json = dict[str, Any]
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
+WASM = ROOT / "bindings/wasm"
 # The interfaces take turns, so that a busy moment falls on all alike.
 ROUNDS = 7
 TURN_NANOSECONDS = 20_000_000
 SEEDS = [42, "a seed with spaces, and ünïcode", str(2**64 - 1)]
 
 
-def build(profile: str, scratch: Path) -> tuple[dict[str, list[str]], list[str]]:
-    """The commands of the Rust, C and Python drivers, and of the command line."""
+def install_wheel(profile: str, scratch: Path) -> str:
+    """A Python that has the package."""
+    python = str(scratch / "python/bin/python")
+    subprocess.check_call([sys.executable, "-m", "venv", scratch / "python"])
+    install = [python, "-m", "pip", "install", "--quiet", str(ROOT / "bindings/python")]
+    subprocess.check_call(install, env=os.environ | {"MATURIN_PEP517_ARGS": f"--profile {profile}"})
+    return python
+
+
+def build(profile: str, python: str, scratch: Path) -> tuple[dict[str, list[str]], list[str]]:
+    """The commands of the drivers, and of the command line."""
     packages = [f"--package={name}" for name in ("rado", "rado-encodings", "rado-c")]
     cargo = [str(ROOT / "cargo.sh"), "build", "--locked", f"--profile={profile}", *packages]
     targets = ["--lib", "--bin=rado", "--bench=interfaces", "--message-format=json-render-diagnostics"]
@@ -39,8 +50,15 @@ def build(profile: str, scratch: Path) -> tuple[dict[str, list[str]], list[str]]
     folder, c_driver = Path(programs["rado"]).parent, str(scratch / "driver")
     link = [f"-I{ROOT}/bindings/c/include", f"-L{folder}", f"-Wl,-rpath,{folder}", "-lrado"]
     subprocess.check_call(["cc", "-O2", "-o", c_driver, HERE / "driver.c", *link])
-    python = [sys.executable, str(HERE / "driver.py")]
-    return {"Rust": [programs["interfaces"]], "C": [c_driver], "Python": python}, [programs["rado"], "query"]
+    module = subprocess.check_output([WASM / "build.sh", "--prepare"], text=True).rstrip("\n")
+    drivers = {
+        "Rust": [programs["interfaces"]],
+        "C": [c_driver],
+        "Python": [python, str(HERE / "driver.py")],
+        # The flag skips V8's baseline compiler, whose code a long-running program soon leaves behind.
+        "WebAssembly": ["node", "--no-liftoff", str(WASM / "benches/driver.js"), module],
+    }
+    return drivers, [programs["rado"], "query"]
 
 
 class Driver:
@@ -135,17 +153,14 @@ def compare(logic: str, drivers: dict[str, Driver], only_seeds: bool) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("logics", nargs="+", help="files, or shipped logics by name")
-    parser.add_argument("--wasm", type=Path, default=ROOT / "bindings/wasm", help="the built npm package")
-    parser.add_argument(
-        "--profile", default="release", help="cargo's profile for Rust, C and the command line"
-    )
+    parser.add_argument("--profile", default="release", help="cargo's profile for all but WebAssembly")
+    parser.add_argument("--python", help="a Python that already has the package, in place of a new wheel")
     parser.add_argument("--seeds", action="store_true", help="only compare the placements of a few seeds")
     options = parser.parse_args()
     agree = True
     with tempfile.TemporaryDirectory() as scratch:
-        commands, command_line = build(options.profile, Path(scratch))
-        # The flag skips V8's baseline compiler, whose code a long-running program soon leaves behind.
-        commands["WebAssembly"] = ["node", "--no-liftoff", str(options.wasm / "benches/driver.js")]
+        python = options.python or install_wheel(options.profile, Path(scratch))
+        commands, command_line = build(options.profile, python, Path(scratch))
         for logic in options.logics:
             with ExitStack() as stack:
                 drivers = {name: Driver([*command, logic], stack) for name, command in commands.items()}

@@ -3,7 +3,7 @@
 # path, it puts a copy there too.
 #
 # It uses the installed Rust if that has the WebAssembly target or rustup can add it, and otherwise has micromamba
-# put conda-forge's Rust into target/wasm/rust. With --prepare it only compiles, and copies nothing.
+# put conda-forge's Rust into target/wasm/rust. With --prepare it copies nothing, and prints the module's path.
 set -eu
 
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -43,11 +43,12 @@ fi
 CARGO_ENCODED_RUSTFLAGS=$(printf '%s\037%s\037%s\037%s\037%s' --cfg=host_clock -Clink-arg=-zstack-size=8388608 -Cstrip=symbols \
   "--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo" "--remap-path-prefix=$work=target") \
   cargo build --locked --release --manifest-path "$root/Cargo.toml" --package rado-wasm --target $triple --target-dir "$work"
-[ "${1:-}" != --prepare ] || exit 0
+module=$work/$triple/release/rado_wasm.wasm
+[ "${1:-}" != --prepare ] || exec printf '%s\n' "$module"
 
 for copy in "$root/bindings/wasm/lib/rado.wasm" "$@"; do
-  if ! cmp -s "$work/$triple/release/rado_wasm.wasm" "$copy"; then
-    cp "$work/$triple/release/rado_wasm.wasm" "$copy.partial"
+  if ! cmp -s "$module" "$copy"; then
+    cp "$module" "$copy.partial"
     mv "$copy.partial" "$copy"
   fi
   say "$copy is up to date"
