@@ -33,9 +33,10 @@ pub fn ask(session: &Session, request: &str) -> String {
         Err(error) => return error.to_json(Duration::ZERO),
     };
     let began = Instant::now();
-    let reply = match session.ask(&request) {
+    let (reply, spent) = (session.ask(&request), began.elapsed());
+    let reply = match reply {
         Ok(reply) => reply,
-        Err(error) => return error.to_json(began.elapsed()),
+        Err(error) => return error.to_json(spent),
     };
     let Answer::Reach(statuses) = reply.answer() else { return reply.to_json() };
     let world = reply.world();
@@ -43,7 +44,7 @@ pub fn ask(session: &Session, request: &str) -> String {
     let packed = Packed {
         digits: digits(world, statuses),
         names: (!is_named).then(|| names(world)),
-        micros: reply.spent().as_nanos().div_ceil(1000),
+        micros: spent.as_nanos().div_ceil(1000),
     };
     let json = serde_json::to_string(&packed).expect("every key is a text");
     LAST.set(Some(reply));
