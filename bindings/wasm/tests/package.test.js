@@ -157,6 +157,20 @@ test("the deepest logics fit the stack, and deeper ones are refused", async () =
   assert.match(long.queryJson("[".repeat(1_000_000)), /is not JSON/);
 });
 
+test("the deepest logic fits a worker's stack once V8 has optimised the module, whose frames are then larger", () => {
+  const rules = Array.from({ length: 398 }, (_, n) => `rule r${n}(b: bool) = r${n + 1}(b)`).join("\n");
+  writeFileSync(
+    join(scratch, "deep.rado"),
+    `${rules}  rule r398(b: bool) = b  item A  location L needs r0(A)  goal true`,
+  );
+  writeFileSync(
+    join(scratch, "deep.js"),
+    'import { load } from "rado"; console.log((await load("deep.rado")).reach().locations.L);',
+  );
+  const words = ["--no-liftoff", "--stack-size=480", "deep.js"];
+  assert.equal(execFileSync("node", words, { cwd: scratch, encoding: "utf8" }), "blocked\n");
+});
+
 test("the types fit every query's requests and replies", async () => {
   const logic = await load(join(PACKAGE, "tests/fixtures/markup"));
   const seed = logic.generate({ seed: 1 });
