@@ -18,8 +18,38 @@ pub(super) struct Arena<'a> {
     bites: Option<Bites<'a>>,
     /// By some edits: where they may bite.
     bitten: FxHashMap<Vec<usize>, Vec<Bounds>>,
-    /// By game: inventories, and the targets that they get.
-    surveys: [Vec<(Vec<u32>, FixedBitSet)>; 2],
+    /// By game.
+    surveys: [Vec<Survey>; 2],
+}
+
+/// An inventory, and the targets that it gets.
+struct Survey {
+    sketch: Sketch,
+    counts: Vec<u32>,
+    got: FixedBitSet,
+}
+
+/// The items that an inventory holds and those that it is short of, each folded into a word. That is enough to see
+/// of most pairs that neither is within the other.
+#[derive(Clone, Copy, Default)]
+struct Sketch {
+    held: u64,
+    short: u64,
+}
+
+impl Sketch {
+    fn new(counts: &[u32], fullest: &[u32]) -> Self {
+        let mut sketch = Self::default();
+        for (item, (&count, &most)) in counts.iter().zip(fullest).enumerate() {
+            sketch.held |= u64::from(count > 0) << (item % 64);
+            sketch.short |= u64::from(count < most) << (item % 64);
+        }
+        sketch
+    }
+
+    fn may_be_within(self, large: Self) -> bool {
+        (self.held & !large.held) | (large.short & !self.short) == 0
+    }
 }
 
 /// One target to look for.
@@ -27,8 +57,9 @@ pub(super) struct Arena<'a> {
 pub(super) struct Case<'a> {
     pub players: &'a [Player<'a>; 2],
     pub target: usize,
-    /// Whether to learn about all targets from each game that is played, which takes longer.
-    pub surveys: bool,
+    /// The targets to learn about from each game that is played, which takes longer. The target is among them, and
+    /// so is that of each later case.
+    pub surveyed: Option<&'a FixedBitSet>,
 }
 
 impl<'a> Arena<'a> {
@@ -86,26 +117,28 @@ impl<'a> Arena<'a> {
 
     fn gets(
         &mut self,
-        Case { players, target, surveys }: Case,
+        Case { players, target, surveyed }: Case,
         game: usize,
         counts: &[u32],
     ) -> Result<bool, Unknown> {
-        let tells = |(known, got): &&(Vec<u32>, FixedBitSet)| {
-            if got[target] { is_within(known, counts) } else { is_within(counts, known) }
+        let sketch = Sketch::new(counts, &self.whole.1);
+        let tells = |known: &&Survey| {
+            (known.sketch.may_be_within(sketch) && known.got[target] && is_within(&known.counts, counts))
+                || (sketch.may_be_within(known.sketch)
+                    && !known.got[target]
+                    && is_within(counts, &known.counts))
         };
-        if let Some((_, got)) = self.surveys[game].iter().rev().find(tells) {
-            return Ok(got[target]);
+        if let Some(known) = self.surveys[game].iter().rev().find(tells) {
+            return Ok(known.got[target]);
         }
         let player = &players[game];
-        if !surveys {
-            return player.gets(target, counts);
-        }
+        let Some(surveyed) = surveyed else { return player.gets(target, counts) };
         if !player.quest(target).is_met(&player.upper_bound(counts)?) {
             return Ok(false);
         }
-        let got = player.survey(counts)?;
+        let got = player.survey(surveyed, counts)?;
         let gets = got[target];
-        self.surveys[game].push((counts.to_vec(), got));
+        self.surveys[game].push(Survey { sketch, counts: counts.to_vec(), got });
         Ok(gets)
     }
 }

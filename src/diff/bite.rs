@@ -11,7 +11,7 @@ use super::joint::Way;
 use super::player::{Player, least};
 use super::prover::{Pairing, Prover};
 use super::replay::Replay;
-use super::rules::{Supply, supplies};
+use super::supply::{Supply, supplies};
 use crate::play::{Reads, boxes_without};
 use crate::world::{ItemKind, Leaf, Range, StepId};
 
@@ -64,6 +64,7 @@ impl<'a> Bites<'a> {
         high: &[u32],
     ) -> Result<bool, Unknown> {
         let (replay, exprs) = (self.replay, &self.way.joint.exprs);
+        first.budget.check()?;
         if !self.at_hand.contains_key(high) {
             let (bound, world) = (first.upper_bound(high)?, self.way.from.world());
             let is_at_hand = |step: StepId| world.steps[step].at.iter().any(|&node| bound.reaches_node(node));
@@ -71,14 +72,18 @@ impl<'a> Bites<'a> {
             at_hand.extend((0..at_hand.len()).filter(|&edit| replay.edits[edit].step.is_none_or(is_at_hand)));
             self.at_hand.insert(high.to_vec(), at_hand);
         }
-        for &edit in edits.iter().filter(|&&edit| self.at_hand[high][edit]) {
+        let at_hand = &self.at_hand[high];
+        for &edit in edits.iter().filter(|&&edit| at_hand[edit]) {
             let range = |leaf| self.range(first, leaf, low, high);
             let key = (&replay.edits[edit].pairing, self.leaves[edit].iter().copied().map(range).collect());
             let is_matched = match self.is_matched.get(&key) {
                 Some(&known) => known,
-                None => Prover::within(exprs, range, replay.may_save, first.budget, |it| it.matches(key.0))?,
+                None => {
+                    let found =
+                        Prover::within(exprs, range, replay.may_save, first.budget, |it| it.matches(key.0))?;
+                    *self.is_matched.entry(key).or_insert(found)
+                }
             };
-            self.is_matched.insert(key, is_matched);
             if !is_matched {
                 return Ok(true);
             }

@@ -12,7 +12,8 @@ use rustc_hash::FxHashMap;
 use super::Subject;
 use crate::play::Progress;
 use crate::world::{
-    Effect, Expr, ExprId, Exprs, ItemId, Leaf, LockId, NodeId, Purse, Range, SpotId, StepKind, World,
+    Content, Effect, Expr, ExprId, Exprs, ItemId, Leaf, LockId, NodeId, Placement, Purse, Range, SpotId,
+    StepKind, World,
 };
 use crate::{Game, Target};
 
@@ -32,6 +33,8 @@ pub(super) struct Side<'a> {
     pub locks: Table,
     /// By expression of the game's map, which has the world's under their own ids.
     pub exprs: Vec<ExprId>,
+    /// What the spots hold in a blank placement.
+    contents: Vec<Content>,
 }
 
 /// An item that makes a difference in one of the games, and the most copies that a pool has.
@@ -98,8 +101,10 @@ impl<'a> Joint<'a> {
         let [nodes, new_nodes] =
             tables(worlds.map(|world| world.nodes.iter().map(|it| it.head.path.clone()).collect()));
         let [locks, new_locks] = tables(worlds.map(lock_names));
-        let side =
-            |game, items, spots, nodes, locks| Side { game, items, spots, nodes, locks, exprs: Vec::new() };
+        let side = |game: &'a Game, items, spots, nodes, locks| {
+            let contents = game.world().blank_placement().contents;
+            Side { game, items, spots, nodes, locks, exprs: Vec::new(), contents }
+        };
         let mut sides = [
             side(games[0], items, spots, nodes, locks),
             side(games[1], new_items, new_spots, new_nodes, new_locks),
@@ -195,6 +200,11 @@ impl<'a> Side<'a> {
         let Target::Spot(spot) = self.target(target) else { return Subject::Goal };
         let spot = &self.world().spots[spot];
         (if spot.is_event { Subject::Event } else { Subject::Location })(spot.head.path.clone())
+    }
+
+    /// The layout as a placement of this game, with the open locations undecided.
+    pub fn placement(&self, layout: &Placement) -> Placement {
+        Placement { contents: self.contents.clone(), ..layout.clone() }
     }
 
     /// A player who starts with as much of the inventory as this game's pool has.

@@ -8,9 +8,12 @@ use crate::play::{Choice, Reads};
 use crate::solve::Encoding;
 use crate::world::{Domain, ExprId, Leaf, NodeId, Placement, RandomId, Range};
 
+/// The most layouts that are listed.
 const LIST_LIMIT: usize = 128;
+/// A shuffle with more ends has too many anyway, and each takes the solver a while, so then only two are.
+const FEW_ENDS: usize = 8;
 
-/// The contents of its placements mean nothing.
+/// Its placements have no contents, so that they are cheap to copy and serve either game.
 pub(super) struct Common<'a> {
     joint: &'a Joint<'a>,
     /// It decides the randoms that neither game reads.
@@ -26,7 +29,7 @@ pub(super) fn common<'a>(joint: &'a Joint<'a>, budget: &Budget) -> Result<Common
         let why = "the two logics declare different randoms or shuffles, so no layout fits both";
         return Err(Unknown::GaveUp(why.into()).into());
     }
-    let mut given = old.world().blank_placement();
+    let mut given = Placement { contents: Vec::new(), ..old.world().blank_placement() };
     for (id, random) in RandomId::all(given.randoms.len()).zip(&old.world().randoms) {
         if !joint.ranges.contains_key(&Leaf::Random(id)) {
             given.randoms[id] = Some(random.domain.range().low);
@@ -34,9 +37,8 @@ pub(super) fn common<'a>(joint: &'a Joint<'a>, budget: &Budget) -> Result<Common
     }
     let mut common = Common { joint, given, listed: Vec::new(), is_complete: false };
     let (mut encoding, mut solver) = (common.encoding(), Solver::new(Engine::Varisat, budget));
-    // Under a shuffle of any size the list would be cut anyway, and each entry takes the solver a while.
     let limit =
-        if old.world().shuffles.iter().any(|shuffle| shuffle.left.len() > 8) { 1 } else { LIST_LIMIT };
+        if old.world().shuffles.iter().any(|shuffle| shuffle.left.len() > FEW_ENDS) { 1 } else { LIST_LIMIT };
     while !common.is_complete && common.listed.len() <= limit {
         match solver.solve(&mut encoding.formula, &[])? {
             Some(model) => {

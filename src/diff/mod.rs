@@ -31,8 +31,9 @@ mod player;
 mod pocket;
 mod prover;
 mod replay;
-mod rules;
 mod search;
+mod supply;
+mod witness;
 
 use std::sync::Arc;
 
@@ -73,7 +74,7 @@ pub struct Change {
     /// A game whose pool has fewer gives the player as many as it has.
     pub have: Vec<(Arc<str>, u32)>,
     /// The randoms and shuffles, as a placement of the game that gives it. Any value will do for an undecided random.
-    pub layout: Placement,
+    pub layout: Arc<Placement>,
     /// The statements of the game that gives it which a play uses, and the other game has no match for.
     pub through: Vec<Span>,
 }
@@ -138,8 +139,8 @@ impl Game {
             unknown: easier.gap().or(harder.gap()),
             maybe_easier: easier.undecided(),
             maybe_harder: harder.undecided(),
-            easier: easier.changes(&options.budget),
-            harder: harder.changes(&options.budget),
+            easier: witness::changes(&easier, &options.budget),
+            harder: witness::changes(&harder, &options.budget),
             added: only(joint.way(true)),
             removed: only(joint.way(false)),
         })

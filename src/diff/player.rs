@@ -7,6 +7,13 @@ use super::joint::{Side, Way};
 use crate::play::{Closure, Effort, Play, Quest, Trial, shrink};
 use crate::world::Placement;
 
+/// An inventory, by position in the stock, and a layout.
+#[derive(Clone, PartialEq)]
+pub(super) struct Probe {
+    pub counts: Vec<u32>,
+    pub layout: Placement,
+}
+
 /// One game, ready to be played in one layout.
 pub(super) struct Player<'a> {
     way: Way<'a>,
@@ -17,10 +24,7 @@ pub(super) struct Player<'a> {
 
 impl<'a> Player<'a> {
     pub fn both(way: Way<'a>, layout: &Placement, budget: &'a Budget) -> [Self; 2] {
-        [way.from, way.to].map(|side| {
-            let placement = Placement { contents: side.world().blank_placement().contents, ..layout.clone() };
-            Self { way, side, placement, budget }
-        })
+        [way.from, way.to].map(|side| Self { way, side, placement: side.placement(layout), budget })
     }
 
     fn ask<T>(
@@ -47,22 +51,37 @@ impl<'a> Player<'a> {
         self.ask(counts, |trial| Ok(trial.hunt().play(&self.quest(target))?.unwrap_or_default()))
     }
 
-    /// The targets that the inventory gets.
-    pub fn survey(&self, counts: &[u32]) -> Result<FixedBitSet, Unknown> {
+    /// Those of the `wanted` targets that the inventory gets.
+    pub fn survey(&self, wanted: &FixedBitSet, counts: &[u32]) -> Result<FixedBitSet, Unknown> {
         let (mut got, goal) = (self.way.joint.no_targets(), self.way.joint.goal());
-        got.extend(
-            self.ask(counts, |trial| trial.survey())?
-                .collected
-                .ones()
-                .map(|spot| self.side.spots.joint[spot]),
-        );
-        got.set(goal, self.gets(goal, counts)?);
+        if wanted.contains_any_in_range(..goal) {
+            let survey = self.ask(counts, |trial| trial.survey())?;
+            got.extend(survey.collected.ones().map(|spot| self.side.spots.joint[spot]));
+            got.intersect_with(wanted);
+        }
+        got.set(goal, wanted[goal] && self.gets(goal, counts)?);
         Ok(got)
     }
 
     pub fn upper_bound(&self, counts: &[u32]) -> Result<Closure<'a>, Unknown> {
         self.ask(counts, |trial| Ok(trial.upper_bound()))
     }
+}
+
+/// Whether the inventory gets the target in the first game and not in the second.
+pub(super) fn shows([first, second]: &[Player; 2], target: usize, counts: &[u32]) -> Result<bool, Unknown> {
+    Ok(first.gets(target, counts)? && !second.gets(target, counts)?)
+}
+
+/// Those of the targets that it [`shows`].
+pub(super) fn shown_among(
+    [first, second]: &[Player; 2],
+    targets: &FixedBitSet,
+    counts: &[u32],
+) -> Result<FixedBitSet, Unknown> {
+    let mut got = first.survey(targets, counts)?;
+    got.difference_with(&second.survey(&got, counts)?);
+    Ok(got)
 }
 
 /// Counts between the bounds that pass, and can spare nothing above `low`. `high` passes, as does more than what does.

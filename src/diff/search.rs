@@ -6,16 +6,14 @@ use encodings::{Budget, Unknown};
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Subject;
 use super::arena::{Arena, Case};
 use super::bite::Bites;
 use super::joint::Way;
 use super::layout::Common;
-use super::player::{Player, least};
+use super::player::{Player, Probe, least, shown_among, shows};
 use super::replay::Replay;
-use super::{Change, Subject};
-use crate::Span;
 use crate::kit::Dice;
-use crate::world::Placement;
 
 /// How many inventories are drawn at random before any is searched for.
 const RANDOM_PROBES: usize = 48;
@@ -23,14 +21,10 @@ const RANDOM_PROBES: usize = 48;
 const IDLE_WALKS: usize = 8;
 /// A walk gives or takes the copies of an item in at most this many steps.
 const STEPS_EACH: u32 = 3;
+/// From this many targets with one witness, it is quicker to check it for them all at once.
+const MANY_ALIKE: usize = 3;
+/// Many harmful items make more arenas than there is memory for.
 const MOST_ARENAS: usize = 1024;
-
-/// An inventory, by position in the stock, and a layout.
-#[derive(Clone)]
-pub(super) struct Probe {
-    pub counts: Vec<u32>,
-    pub layout: Placement,
-}
 
 struct Witness {
     probe: Probe,
@@ -41,7 +35,7 @@ pub(super) struct Search<'a> {
     pub way: Way<'a>,
     pub layouts: &'a Common<'a>,
     /// `None` if there was no time for it.
-    replay: Option<&'a Replay>,
+    pub replay: Option<&'a Replay>,
     /// By layout and fullest inventory.
     arenas: FxHashMap<(usize, Vec<u32>), Arena<'a>>,
     /// The targets that are neither cleared nor shown.
@@ -82,6 +76,11 @@ impl<'a> Search<'a> {
         !self.suspects[target] && !self.shown.contains_key(&target)
     }
 
+    /// What shows the target, if anything has.
+    pub fn witness(&self, target: usize) -> Option<&Probe> {
+        self.shown.get(&target).map(|witness| &witness.probe)
+    }
+
     pub fn gap(&self) -> Option<Unknown> {
         self.gap.clone().filter(|_| self.has_suspects())
     }
@@ -97,14 +96,12 @@ impl<'a> Search<'a> {
     /// Notes each suspect that the probe shows. One that takes too long shows nothing.
     pub fn probe(&mut self, probe: &Probe, budget: &Budget) {
         let shown = self.shown_by(probe, &self.suspects, budget);
-        shown.into_iter().for_each(|target| self.show(target, probe));
+        shown.ones().for_each(|target| self.show(target, probe));
     }
 
-    fn shown_by(&self, probe: &Probe, targets: &FixedBitSet, budget: &Budget) -> Vec<usize> {
-        let [first, second] = Player::both(self.way, &probe.layout, budget);
-        let got = first.survey(&probe.counts).map(|got| &got & targets).ok().filter(|got| !got.is_clear());
-        let shown = got.and_then(|got| Some(got.difference(&second.survey(&probe.counts).ok()?).collect()));
-        shown.unwrap_or_default()
+    fn shown_by(&self, probe: &Probe, targets: &FixedBitSet, budget: &Budget) -> FixedBitSet {
+        shown_among(&Player::both(self.way, &probe.layout, budget), targets, &probe.counts)
+            .unwrap_or_default()
     }
 
     fn show(&mut self, target: usize, probe: &Probe) {
@@ -137,6 +134,7 @@ impl<'a> Search<'a> {
             .collect();
         let (mut dice, mut idle, watched) = (Dice::new(0), 0, counted | wanted);
         while idle < IDLE_WALKS
+            && budget.check().is_ok()
             && !wanted.is_disjoint(&self.suspects)
             && let Some(start) = dice.pick(&starts)
         {
@@ -153,13 +151,13 @@ impl<'a> Search<'a> {
                         continue;
                     }
                     let shown = self.shown_by(&probe, &watched, budget);
-                    for &target in &shown {
+                    for target in shown.ones() {
                         if self.suspects[target] {
                             self.show(target, &probe);
                             idle = 0;
                         }
                     }
-                    if !shown.iter().any(|&target| counted[target]) {
+                    if shown.is_disjoint(counted) {
                         probe.counts[item] = before;
                     }
                 }
@@ -172,22 +170,40 @@ impl<'a> Search<'a> {
     pub fn trim(&mut self, budget: &Budget) {
         let (mut untrimmed, mut offered) = (self.way.joint.no_targets(), FxHashSet::default());
         untrimmed.extend(self.shown.iter().filter(|(_, it)| !it.is_trimmed).map(|(&target, _)| target));
-        while let Some(target) = untrimmed.minimum() {
+        while let Some(target) = untrimmed.minimum().filter(|_| budget.check().is_ok()) {
             untrimmed.remove(target);
             let witness = self.shown.get_mut(&target).expect("it is shown");
             let players = Player::both(self.way, &witness.probe.layout, budget);
             witness.is_trimmed = trim(&players, target, &mut witness.probe.counts, &self.is_harmful).is_ok();
-            // What shows one target often shows its neighbours, and is much quicker to trim than theirs.
             let probe = witness.probe.clone();
             if !untrimmed.is_clear() && offered.insert(probe.counts.clone()) {
-                let size = |probe: &Probe| probe.counts.iter().sum::<u32>();
-                for other in self.shown_by(&probe, &untrimmed, budget) {
-                    if size(&probe) < size(&self.shown[&other].probe) {
-                        self.show(other, &probe);
-                    }
-                }
+                self.offer(&players, &probe, &mut untrimmed);
             }
         }
+    }
+
+    /// Gives a trimmed witness to the `untrimmed` targets that it shows too, as neighbours often are. Those for
+    /// which it can spare nothing are done, and for the rest it is much quicker to trim than their own.
+    fn offer(&mut self, players: &[Player; 2], probe: &Probe, untrimmed: &mut FixedBitSet) {
+        let size = |probe: &Probe| probe.counts.iter().sum::<u32>();
+        let mut takers = shown_among(players, untrimmed, &probe.counts).unwrap_or_default();
+        for target in takers.clone().ones() {
+            match size(probe) < size(&self.shown[&target].probe) || *probe == self.shown[&target].probe {
+                true => self.show(target, probe),
+                false => takers.remove(target),
+            }
+        }
+        for item in (0..probe.counts.len()).filter(|&item| probe.counts[item] > 0) {
+            if takers.count_ones(..) < MANY_ALIKE {
+                return;
+            }
+            let mut fewer = probe.counts.clone();
+            fewer[item] -= 1;
+            let Ok(sparing) = shown_among(players, &takers, &fewer) else { return };
+            takers.difference_with(&sparing);
+        }
+        untrimmed.difference_with(&takers);
+        takers.ones().for_each(|target| self.shown.get_mut(&target).expect("it is shown").is_trimmed = true);
     }
 
     /// Shows or clears each suspect, as far as the budget goes.
@@ -215,15 +231,15 @@ impl<'a> Search<'a> {
     }
 
     fn find(&mut self, target: usize, surveys: bool, budget: &Budget) -> Result<Option<Probe>, Unknown> {
+        budget.check()?;
         let (way, replay) = (self.way, self.replay.filter(|replay| replay.starts_alike));
-        let stock = &way.joint.stock;
+        let (stock, surveyed) = (&way.joint.stock, surveys.then_some(&self.suspects));
         let harmful: Vec<usize> = (0..stock.len()).filter(|&item| self.is_harmful[item]).collect();
         for (index, layout) in self.layouts.listed.iter().enumerate() {
-            let case = Case { players: &Player::both(way, layout, budget), target, surveys };
+            let case = Case { players: &Player::both(way, layout, budget), target, surveyed };
             let mut top: Vec<u32> = stock.iter().map(|stock| stock.copies).collect();
             loop {
                 budget.check()?;
-                // Many harmful items make more arenas than there is memory for.
                 if self.arenas.len() == MOST_ARENAS {
                     self.arenas.clear();
                 }
@@ -246,70 +262,6 @@ impl<'a> Search<'a> {
             Err(Unknown::GaveUp("there are too many layouts to try each".into()))
         }
     }
-
-    pub fn changes(&self, budget: &Budget) -> Vec<Change> {
-        let change = |target: usize| {
-            let Probe { counts, layout } = &self.shown.get(&target)?.probe;
-            let held = self.way.joint.stock.iter().zip(counts).filter(|held| *held.1 > 0);
-            let contents = self.way.from.world().blank_placement().contents;
-            Some(Change {
-                subject: self.way.from.subject(target),
-                have: held.map(|(stock, &count)| (self.way.joint.item_path(stock.item), count)).collect(),
-                layout: Placement { contents, ..self.without_idle_randoms(target, counts, layout, budget) },
-                through: self.unmatched_on_the_way(target, counts, layout, budget),
-            })
-        };
-        self.way.shared().filter_map(change).collect()
-    }
-
-    /// The layout, less the randoms for all of whose values the inventory is a witness.
-    fn without_idle_randoms(
-        &self,
-        target: usize,
-        counts: &[u32],
-        layout: &Placement,
-        budget: &Budget,
-    ) -> Placement {
-        let mut general = layout.clone();
-        for random in (0..layout.randoms.len()).filter(|_| self.layouts.is_complete) {
-            let value = general.randoms[random].take();
-            let agrees = |other: &&Placement| {
-                let mut values = general.randoms.iter().zip(&other.randoms);
-                other.joins == layout.joins
-                    && other.randoms[random] != value
-                    && values.all(|(a, b)| a.is_none() || a == b)
-            };
-            let shows = |other| shows(&Player::both(self.way, other, budget), target, counts) == Ok(true);
-            if !self.layouts.listed.iter().filter(agrees).all(shows) {
-                general.randoms[random] = value;
-            }
-        }
-        general
-    }
-
-    fn unmatched_on_the_way(
-        &self,
-        target: usize,
-        counts: &[u32],
-        layout: &Placement,
-        budget: &Budget,
-    ) -> Vec<Span> {
-        let ([first, _], world) = (Player::both(self.way, layout, budget), self.way.from.world());
-        let edits = self.replay.iter().flat_map(|replay| &replay.edits);
-        let edited: FxHashSet<_> = edits.map(|edit| edit.step).collect();
-        let play = first.play(target, counts).unwrap_or_default();
-        let steps = play.iter().map(|turn| turn.step).filter(|&step| edited.contains(&Some(step)));
-        let is_goal = target == self.way.joint.goal() && edited.contains(&None);
-        let mut spans = Vec::new();
-        for span in steps.map(|step| world.steps[step].span).chain(is_goal.then_some(world.goal_span)) {
-            spans.extend((!spans.contains(&span)).then_some(span));
-        }
-        spans
-    }
-}
-
-fn shows([first, second]: &[Player; 2], target: usize, counts: &[u32]) -> Result<bool, Unknown> {
-    Ok(first.gets(target, counts)? && !second.gets(target, counts)?)
 }
 
 fn only_harmful(counts: &[u32], is_harmful: &[bool]) -> Vec<u32> {

@@ -4,12 +4,18 @@
 //! closed under the rules. Each price of each door becomes a variable that says whether the player pays it.
 
 use fixedbitset::FixedBitSet;
+use petgraph::algo::dominators::simple_fast;
+use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
 
-use super::joint::{Joint, Side};
-use super::search::Probe;
+use crate::diff::joint::{Joint, Side};
+use crate::diff::player::Probe;
+use crate::diff::supply::{Supply, supplies};
 use crate::play::{EdgeKind, PlaceId, Reads};
-use crate::world::{Expr, ExprId, Exprs, ItemId, Leaf, Purse, Range, VariableId};
+use crate::world::{Expr, ExprId, Exprs, Leaf, Purse, Range, VariableId};
+
+/// How many of a place's nearest dominators a way back is looked for among.
+const WAY_BACK: usize = 64;
 
 /// The numbering of atoms: targets, then locks, then places.
 #[derive(Clone, Copy)]
@@ -44,17 +50,8 @@ pub(super) struct Rule {
     pub needs: ExprId,
 }
 
-/// Where the count of one item comes from.
-#[derive(Clone, Default, PartialEq, Eq)]
-pub(super) struct Supply {
-    pub starting: i64,
-    /// A position in the stock, how many of those the game has, and what each adds.
-    pub held: Vec<(usize, u32, i64)>,
-    /// A spot, and what it adds.
-    pub found: Vec<(usize, i64)>,
-}
-
 pub(super) struct Rules {
+    /// The first gives the start.
     pub list: Vec<Rule>,
     /// By rule: the leaves of its `needs`, and the atoms that those depend on.
     pub leaves: Vec<Vec<Leaf>>,
@@ -64,15 +61,6 @@ pub(super) struct Rules {
     pub reading: Vec<Vec<usize>>,
     /// By joint item.
     pub supplies: Vec<Supply>,
-}
-
-impl Supply {
-    /// What a player gains who starts with `counts` and collects the spots that pass the test.
-    pub fn count(&self, counts: &[u32], is_collected: impl Fn(usize) -> bool) -> i64 {
-        let held = self.held.iter().map(|&(stock, most, each)| i64::from(counts[stock].min(most)) * each);
-        let found = self.found.iter().filter(|found| is_collected(found.0)).map(|found| found.1);
-        self.starting + held.chain(found).sum::<i64>()
-    }
 }
 
 impl Atoms {
@@ -147,6 +135,7 @@ impl Rules {
                 needs: side.exprs[map.goal[map.mode(at)]],
             });
         }
+        drop_ways_back(&mut list, atoms);
 
         let supplies = supplies(joint, side);
         let leaves: Vec<Vec<Leaf>> =
@@ -168,6 +157,19 @@ impl Rules {
             reads[index].iter().chain(&rule.at).for_each(|&atom| reading[atom].push(index));
         }
         Some(Self { list, leaves, reads, giving, reading, supplies })
+    }
+
+    /// The atoms that the rule depends on.
+    pub fn inputs(&self, rule: usize) -> impl Iterator<Item = usize> {
+        self.reads[rule].iter().chain(&self.list[rule].at).copied()
+    }
+
+    /// The prices that the rule can be met at.
+    pub fn prices(&self, rule: usize) -> impl Iterator<Item = usize> {
+        self.leaves[rule].iter().filter_map(|leaf| match leaf {
+            Leaf::Variable(price) => Some(price.index()),
+            _ => None,
+        })
     }
 
     /// Whether a rule's `needs` holds for a player who has these atoms and pays these prices.
@@ -210,28 +212,16 @@ impl Rules {
     }
 }
 
-pub(super) fn supplies(joint: &Joint, side: &Side) -> Vec<Supply> {
-    let world = side.world();
-    let mut supplies = vec![Supply::default(); side.items.own.len()];
-    let gains = |item: ItemId| {
-        world.items[item].counts_as.iter().map(|&(counted, each)| (side.items.joint[counted], each))
-    };
-    for item in ItemId::all(world.items.len()) {
-        gains(item).for_each(|(counted, each)| {
-            supplies[counted].starting += each * i64::from(world.items[item].starting)
-        });
-    }
-    for (index, stock) in joint.stock.iter().enumerate() {
-        for (counted, each) in side.item(stock.item).into_iter().flat_map(gains) {
-            supplies[counted].held.push((index, side.pool(stock.item), each));
-        }
-    }
-    for (spot, &atom) in world.spots.iter().zip(&side.spots.joint) {
-        spot.fixed
-            .into_iter()
-            .flat_map(gains)
-            .for_each(|(counted, each)| supplies[counted].found.push((atom, each)));
-    }
-    supplies.iter_mut().for_each(|supply| supply.found.sort_unstable());
-    supplies
+/// Drops rules whose head every way to their place passes through. They give nothing new, but would close loops
+/// that a solver must learn one by one, and make each part of the map depend on all that lies beyond it.
+fn drop_ways_back(list: &mut Vec<Rule>, atoms: Atoms) {
+    let moves = list.iter().filter(|rule| rule.head >= atoms.first_place);
+    let moves = moves.map(|rule| (rule.at.unwrap_or(rule.head) as u32, rule.head as u32));
+    let start = list[0].head;
+    let dominators = simple_fast(&DiGraph::<(), ()>::from_edges(moves), NodeIndex::new(start));
+    list.retain(|&Rule { head, at, .. }| {
+        let Some(at) = at.filter(|_| head >= atoms.first_place) else { return true };
+        let mut passed = dominators.dominators(NodeIndex::new(at)).into_iter().flatten().take(WAY_BACK);
+        head != start && !passed.any(|place| place.index() == head)
+    });
 }
