@@ -40,7 +40,7 @@ pub(super) fn check(context: &Context, findings: &mut Findings) {
     let mut written: FxHashMap<Span, Vec<(TermId, &[TermId])>> = FxHashMap::default();
     for (id, (term, span)) in TermId::all(parents.len()).zip(&program.terms) {
         if let Term::Any(operands) = term
-            && !findings.allows_throughout(Lint::IdleAlternative, span.file)
+            && !findings.allowed.throughout(Lint::IdleAlternative, span.file)
         {
             written.entry(*span).or_default().push((id, operands));
         }

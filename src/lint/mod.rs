@@ -13,6 +13,7 @@
 //! # Ok::<(), rado::LoadError>(())
 //! ```
 
+mod allowed;
 mod alternatives;
 mod combinations;
 mod dead_ends;

@@ -1,15 +1,13 @@
 //! What the checks find, less what the author allows.
 
-use std::cell::RefCell;
 use std::fmt::Display;
 
-use rustc_hash::FxHashMap;
-
+use super::allowed::Allowed;
 use crate::Diagnostic;
-use crate::syntax::{Problem, Sources, Span};
+use crate::syntax::{Problem, Sources};
 
 /// A kind of warning.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Lint {
     /// Settings under which no valid placement exists.
     NoSeed,
@@ -79,36 +77,17 @@ pub(super) struct Findings<'a> {
     sources: &'a Sources,
     warnings: Vec<(Option<(u32, u32)>, Warning)>,
     undecided: Vec<Undecided>,
-    allowed_in_files: RefCell<FxHashMap<(&'static str, u32), bool>>,
+    pub allowed: Allowed<'a>,
 }
 
 impl<'a> Findings<'a> {
     pub fn new(sources: &'a Sources) -> Self {
-        Self { sources, warnings: Vec::new(), undecided: Vec::new(), allowed_in_files: RefCell::default() }
-    }
-
-    /// Whether `// allow-file(NAME, ..)` is in the file, or `// allow(NAME, ..)` ends the line where `span` starts
-    /// or fills the line above it.
-    pub fn allows(&self, lint: Lint, span: Span) -> bool {
-        let (before, after) = self.sources.text(span.file).split_at(span.bytes().start);
-        let breaks = ['\n', '\r'];
-        let earlier = before.trim_end_matches(|c| !breaks.contains(&c)).trim_end();
-        let above = earlier.rsplit(breaks).next().filter(|line| line.trim_start().starts_with("//"));
-        let mut lines = after.split(breaks).next().into_iter().chain(above);
-        self.allows_throughout(lint, span.file) || lines.any(|line| names(line, "allow(", lint))
-    }
-
-    pub fn allows_throughout(&self, lint: Lint, file: u32) -> bool {
-        let mut known = self.allowed_in_files.borrow_mut();
-        let lines = || self.sources.text(file).split(['\n', '\r']);
-        *known
-            .entry((lint.name(), file))
-            .or_insert_with(|| lines().any(|line| names(line, "allow-file(", lint)))
+        Self { sources, warnings: Vec::new(), undecided: Vec::new(), allowed: Allowed::new(sources) }
     }
 
     pub fn warn(&mut self, lint: Lint, subject: impl Display, problem: Problem) {
         let span = problem.span();
-        if !span.is_some_and(|span| self.allows(lint, span)) {
+        if !span.is_some_and(|span| self.allowed.at(lint, span)) {
             let warning =
                 Warning { lint, subject: subject.to_string(), diagnostic: problem.locate(self.sources) };
             self.warnings.push((span.map(|span| (span.file, span.start)), warning));
@@ -125,13 +104,6 @@ impl<'a> Findings<'a> {
         let warnings = self.warnings.into_iter().map(|(_, warning)| warning).collect();
         Report { warnings, undecided: self.undecided }
     }
-}
-
-/// Whether a comment on the line is a list that starts with `opening` and names the lint.
-fn names(line: &str, opening: &str, lint: Lint) -> bool {
-    let lists = line.split("//").skip(1).filter_map(|comment| comment.trim_start().strip_prefix(opening));
-    let mut names = lists.filter_map(|list| list.split_once(')')).flat_map(|list| list.0.split(','));
-    names.any(|name| name.trim() == lint.name())
 }
 
 /// "`a`, `b` and `c`", with a count in place of the end of a long list.

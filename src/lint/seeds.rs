@@ -4,6 +4,7 @@
 //! help, a seed with none of them is a seed with any, so they need not be varied.
 
 use encodings::Unknown;
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::combinations::{self, Combinations, with_tricks};
@@ -12,7 +13,7 @@ use super::{Context, Findings, Lint};
 use crate::logic::program::{Constraint, StatementKind};
 use crate::play::{Lean, Reads};
 use crate::syntax::Problem;
-use crate::world::{ConstraintKind, Domain, Expr, ExprId, Leaf, RandomId};
+use crate::world::{ConstraintKind, Expr, ExprId, Leaf, RandomId, Value};
 use crate::{AskError, Game, Generated, Options, Reason, Settings};
 
 /// Settings, by position, and their values.
@@ -45,17 +46,12 @@ pub(super) fn check(context: &Context, findings: &mut Findings) {
         findings.leave_open(Lint::NoSeed, trials.what_is_open(), why);
     }
     // Failures that differ only in the values of the same settings share one warning.
-    let mut groups: Vec<Vec<&Failure>> = Vec::new();
+    let mut groups: IndexMap<_, Vec<&Failure>> = IndexMap::new();
     for failure in &trials.failures {
-        let key = |failure: &Failure| {
-            (failure.preset, failure.changes.iter().map(|change| change.0).collect::<Vec<_>>())
-        };
-        match groups.iter_mut().find(|group| key(group[0]) == key(failure)) {
-            Some(group) => group.push(failure),
-            None => groups.push(vec![failure]),
-        }
+        let changed: Vec<usize> = failure.changes.iter().map(|change| change.0).collect();
+        groups.entry((failure.preset, changed)).or_default().push(failure);
     }
-    groups.iter().for_each(|group| warn(context, findings, group));
+    groups.values().for_each(|group| warn(context, findings, group));
 }
 
 impl Trials<'_> {
@@ -218,12 +214,8 @@ impl Trials<'_> {
 fn warn(context: &Context, findings: &mut Findings, group: &[&Failure]) {
     let (settings, first) = (context.logic.settings(), group[0]);
     let describe = |&(index, value): &(usize, i64)| {
-        let value = match &settings[index].domain {
-            Domain::Bool => (value != 0).to_string(),
-            Domain::Enum(values) => values[value as usize].0.to_string(),
-            _ => value.to_string(),
-        };
-        format!("{} = {value}", settings[index].head.path)
+        let setting = &settings[index];
+        format!("{} = {}", setting.head.path, Value::of(value, &setting.domain, context.game.world()))
     };
     let words = |failure: &Failure| failure.changes.iter().map(describe).collect::<Vec<_>>();
     let is_default = settings.iter().map(|setting| &setting.default).eq(context.settings.values());

@@ -15,7 +15,7 @@ use crate::play::{
 use crate::solve::{Layouts, Problem as Filling};
 use crate::syntax::{Problem, Span};
 use crate::world::{
-    ConstraintKind, Content, ItemId, ItemKind, Leaf, LockId, Placement, SpotId, StepKind, World,
+    ConstraintKind, Content, Item, ItemId, ItemKind, Leaf, LockId, Placement, SpotId, Step, StepKind, World,
 };
 
 /// The most ways to place the items that matter that are all tried, and how many are tried otherwise.
@@ -27,29 +27,22 @@ const STATE_LIMIT: usize = 10_000;
 struct Hunt<'a, 'f> {
     context: &'a Context<'a>,
     findings: &'a mut Findings<'f>,
-    /// The counts that some condition wants low.
-    negated: Vec<ItemId>,
-    /// The items that raise one of them, and have no warning yet.
+    /// The items that raise a count which some condition wants low, and have no warning yet.
     suspects: FixedBitSet,
 }
 
 pub(super) fn check(context: &Context, findings: &mut Findings) {
     let world = context.game.world();
     let reads = Reads::of(&world.exprs, world.conditions());
-    let is_negated = |&item: &ItemId| reads.lean(Leaf::Count(item)).is_some_and(|lean| lean != Lean::Up);
-    let negated: Vec<ItemId> = ItemId::all(world.items.len()).filter(is_negated).collect();
     let mut suspects = FixedBitSet::with_capacity(world.items.len());
     let fixed = world.spots.iter().filter_map(|spot| spot.fixed);
-    for id in world
-        .pool_without(std::iter::empty())
-        .into_iter()
-        .map(|entry| entry.0)
-        .chain(fixed)
-        .chain(world.filler)
-    {
+    let pool = ItemId::all(world.items.len()).filter(|&id| world.items[id].pool > 0);
+    for id in pool.chain(fixed).chain(world.filler) {
         let item = &world.items[id];
-        let is_suspect = item.counts_as.iter().any(|gain| negated.contains(&gain.0));
-        suspects.set(id.index(), is_suspect && !findings.allows(Lint::Stranding, item.head.span));
+        suspects.set(
+            id.index(),
+            wants_less(&reads, item) && !findings.allowed.at(Lint::Stranding, item.head.span),
+        );
     }
     for constraint in &world.constraints {
         match &constraint.kind {
@@ -61,7 +54,7 @@ pub(super) fn check(context: &Context, findings: &mut Findings) {
     if suspects.is_clear() {
         return;
     }
-    let mut hunt = Hunt { context, findings, negated, suspects };
+    let mut hunt = Hunt { context, findings, suspects };
     if let Err(why) = hunt.run()
         && !hunt.suspects.is_clear()
     {
@@ -119,21 +112,22 @@ impl Hunt<'_, '_> {
         }
         let mut all: Vec<Placement> = layouts.known.iter().map(|layout| Placement::clone(layout)).collect();
         let pool = world.pool_without(std::iter::empty()).into_iter().filter(|entry| useful[entry.0]);
+        let open: Vec<SpotId> = world.open_spots().collect();
         for item in pool.flat_map(|(item, copies)| std::iter::repeat_n(Content::Item(item), copies as usize))
         {
             let mut longer = Vec::new();
             for given in &all {
                 // Copies are alike, so each goes after the one before it.
-                let later = world.open_spots().collect::<Vec<_>>();
-                let later = later.into_iter().rev().take_while(|&spot| given.contents[spot] != item);
+                let later = open.iter().copied().rev().take_while(|&spot| given.contents[spot] != item);
                 for spot in later.filter(|&spot| {
                     given.contents[spot] == Content::Undecided && game.rules.allows(spot, item)
                 }) {
                     if longer.len() == PLACEMENT_LIMIT {
                         return Ok(None);
                     }
-                    longer.push(given.clone());
-                    longer.last_mut().expect("it was just added").contents[spot] = item;
+                    let mut next = given.clone();
+                    next.contents[spot] = item;
+                    longer.push(next);
                 }
             }
             all = longer;
@@ -236,18 +230,18 @@ impl Hunt<'_, '_> {
         );
         let problem =
             Problem::new(item.head.span, format!("gaining `{path}` can strand the player")).hint(hint);
-        let reader = self.negation_of(world, id);
+        let reader = negation_of(world, item);
         self.findings.warn(Lint::Stranding, path, problem.label(reader, "gaining it can close this"));
     }
+}
 
-    /// The first statement that wants less of the item.
-    fn negation_of(&self, world: &World, item: ItemId) -> Span {
-        let gains =
-            world.items[item].counts_as.iter().map(|gain| gain.0).filter(|gain| self.negated.contains(gain));
-        let mut steps = world.steps.iter().filter(|step| {
-            let reads = Reads::of(&world.exprs, [step.guard, step.needs, step.always]);
-            gains.clone().any(|gain| reads.lean(Leaf::Count(gain)).is_some_and(|lean| lean != Lean::Up))
-        });
-        steps.next().map_or(world.goal_span, |step| step.span)
-    }
+/// Whether what was read can be the worse for a gain of the item.
+fn wants_less(reads: &Reads, item: &Item) -> bool {
+    item.counts_as.iter().any(|gain| reads.lean(Leaf::Count(gain.0)).is_some_and(|lean| lean != Lean::Up))
+}
+
+/// The first statement that wants less of the item.
+fn negation_of(world: &World, item: &Item) -> Span {
+    let reads = |step: &Step| Reads::of(&world.exprs, [step.guard, step.needs, step.always]);
+    world.steps.iter().find(|step| wants_less(&reads(step), item)).map_or(world.goal_span, |step| step.span)
 }

@@ -6,11 +6,12 @@
 use std::sync::Arc;
 
 use encodings::Unknown;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::combinations::{Combinations, with_tricks};
 use super::report::listed;
 use super::{Context, Findings, Lint, holding_everything};
+use crate::explain::regions_around;
 use crate::logic::program::{DeclId, SPOTS, StatementKind};
 use crate::play::{Effort, FRESH, Trial};
 use crate::solve::Layouts;
@@ -42,10 +43,8 @@ pub(super) fn check(context: &Context, findings: &mut Findings) {
     let spots = DeclId::all(program.decls.len()).filter(|&id| SPOTS.contains(&program.decls[id].kind));
     let removed = always_removed(context);
     let suspects = spots.map(|id| &program.decls[id].head).filter(|head| {
-        let is_inside = |path: &&str| {
-            head.path.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-        };
-        !removed.iter().any(is_inside) && !findings.allows(Lint::Unreachable, head.span)
+        let is_removed = regions_around(&head.path).chain([&*head.path]).any(|path| removed.contains(path));
+        !is_removed && !findings.allowed.at(Lint::Unreachable, head.span)
     });
     let suspects = suspects.map(|head| (head.path.clone(), Suspect::default())).collect();
     let mut inquiry = Inquiry { context, suspects, worlds_left: context.combinations };
@@ -78,7 +77,7 @@ pub(super) fn check(context: &Context, findings: &mut Findings) {
 }
 
 /// The paths that `remove` takes away under all settings.
-fn always_removed<'a>(context: &Context<'a>) -> Vec<&'a str> {
+fn always_removed<'a>(context: &Context<'a>) -> FxHashSet<&'a str> {
     let program = context.program;
     let statements = program.statements.iter().filter(|statement| program.is_unconditional(statement.site));
     let targets = statements.filter_map(|statement| match statement.kind {
@@ -184,11 +183,13 @@ impl Inquiry<'_> {
         let found = Layouts::new(&game.board, &game.rules, &blank, None, &budget).and_then(|layouts| {
             layouts.expect("a world with no constraints has a layout").collectable(&spots, &everything, false)
         });
+        let found = found.map(FxHashSet::from_iter);
         let options = Options { budget: budget.clone(), engine: None };
+        let is_best_to_hold = is_best_to_hold(game, &everything.have);
         for spot in spots {
             let verdict = match &found {
                 Ok(found) if found.contains(&spot) => Ok(true),
-                Ok(_) if is_best_to_hold(game, &everything.have) => Ok(false),
+                Ok(_) if is_best_to_hold => Ok(false),
                 Ok(_) => match game.needs(Target::Spot(spot), &FRESH, &blank, 1, &options) {
                     Ok(needs) if !needs.answer.sets.is_empty() => Ok(true),
                     _ => Err(Unknown::GaveUp(

@@ -107,6 +107,25 @@ fn a_whole_file_can_allow_a_kind_of_warning() {
     assert_eq!(kinds, ["unreachable"]);
 }
 
+#[test]
+fn a_comment_allows_a_warning_on_its_own_line_or_the_next() {
+    let lines = [
+        "item A  // allow(unused)",
+        "item B",
+        "  // allow(dead-end, unused)",
+        "",
+        "item C  item D",
+        "item E  // allow(dead-end)",
+        "location L1  location L2  location L3  location L4  location L5  goal true",
+    ];
+    for line_break in ["\n", "\r\n", "\r"] {
+        let reply = Asker::new(&lines.join(line_break)).ask(json!({"query": "check"}));
+        let subjects: Vec<_> =
+            reply["warnings"].as_array().unwrap().iter().map(|it| &it["subject"]).collect();
+        assert_eq!(subjects, ["B", "E"]);
+    }
+}
+
 /// The vault has over a million minimal sets, and a one-way drop rules out the solver.
 #[test]
 fn what_a_change_cannot_touch_is_not_searched() {
