@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::world::{Domain, Expr, ExprId, Leaf, Operator, Purse, Step, Value, World};
+use crate::world::{Domain, Expr, ExprId, Leaf, Operator, Step, Value, World};
 
 /// A label is cut off after this many characters.
 const LONGEST: usize = 80;
@@ -73,11 +73,7 @@ impl<'a> Conditions<'a> {
                 return self.write(text, *operand, true);
             }
             Expr::Spend(purse, amount) => {
-                let head = match *purse {
-                    Purse::Consumable(item) => &world.items[item].head,
-                    Purse::Resource(resource) => &world.resources[resource].head,
-                };
-                return self.call(text, &format!("spend({}, ", head.path), &[*amount]);
+                return self.call(text, &format!("spend({}, ", world.purse(*purse).path), &[*amount]);
             }
             Expr::If(operands) => return self.call(text, "if(", operands),
             Expr::All(operands) => (&operands[..], " and "),

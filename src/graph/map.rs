@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Dot;
 use super::condition::{Conditions, conjuncts};
@@ -57,108 +57,157 @@ impl World {
 
     /// The same, for a part of the map or with less detail.
     pub fn part_to_dot(&self, placement: &Placement, zoom: &Zoom) -> String {
-        let (mut dot, conditions) = (Dot::new("world", "LR"), Conditions::new(self));
-        let shapes: Vec<Shape> = self.nodes.iter().map(|node| zoom.shape(&node.head.path)).collect();
-        // A box goes by its first node.
+        let mut map = Map::new(self, placement, zoom);
+        self.steps.iter().for_each(|step| map.add(step));
+        map.sum_up_regions();
+        map.draw(zoom.region.is_none())
+    }
+}
+
+/// What there is to draw.
+struct Map<'a> {
+    world: &'a World,
+    placement: &'a Placement,
+    conditions: Conditions<'a>,
+    /// By node: what it is drawn as, and its box. A box goes by its first node.
+    shapes: Vec<Shape<'a>>,
+    boxes: Vec<NodeId>,
+    /// By box.
+    lines: Vec<Vec<String>>,
+    arrows: IndexSet<Arrow>,
+    /// By shuffle: the right ends that are joined.
+    joined: Vec<FxHashSet<u32>>,
+    /// The boxes that have an undecided end of each shuffle.
+    loose_ends: BTreeSet<(ShuffleId, NodeId)>,
+}
+
+impl<'a> Map<'a> {
+    fn new(world: &'a World, placement: &'a Placement, zoom: &Zoom) -> Self {
+        let shapes: Vec<Shape> = world.nodes.iter().map(|node| zoom.shape(&node.head.path)).collect();
         let mut firsts = FxHashMap::default();
-        let boxes: Vec<NodeId> =
+        let boxes =
             NodeId::all(shapes.len()).map(|node| *firsts.entry(shapes[node]).or_insert(node)).collect();
-        let is_inside = |&node: &NodeId| !shapes[node].is_outside;
-        let (mut listed, mut arrows) = (vec![Vec::new(); self.nodes.len()], IndexSet::new());
-        let mut loose_ends = BTreeSet::new();
-        for step in &self.steps {
-            let StepKind::Move { to, lock } = step.kind else {
-                let line = self.describe(step, placement, &conditions);
-                step.at
-                    .first()
-                    .copied()
-                    .filter(is_inside)
-                    .into_iter()
-                    .for_each(|node| listed[boxes[node]].push(line.clone()));
-                continue;
-            };
-            if let Some((shuffle, left, right)) = self.join_of(step) {
-                let joins = &placement.joins[shuffle];
-                if joins[left as usize].is_none() && !joins.contains(&Some(right)) {
-                    let ends = step.at.iter().copied().chain([to]).filter(is_inside);
-                    loose_ends.extend(ends.map(|node| (shuffle, boxes[node])));
-                }
-                if joins[left as usize] != Some(right) {
-                    continue;
+        Self {
+            world,
+            placement,
+            conditions: Conditions::new(world),
+            lines: vec![Vec::new(); shapes.len()],
+            shapes,
+            boxes,
+            arrows: IndexSet::new(),
+            joined: placement.joins.iter().map(|joins| joins.iter().flatten().copied().collect()).collect(),
+            loose_ends: BTreeSet::new(),
+        }
+    }
+
+    fn is_inside(&self, node: NodeId) -> bool {
+        !self.shapes[node].is_outside
+    }
+
+    /// Whether the node is drawn as a region around it.
+    fn is_region(&self, node: NodeId) -> bool {
+        self.shapes[node].path != &*self.world.nodes[node].head.path
+    }
+
+    fn add(&mut self, step: &Step) {
+        let name = match step.kind {
+            StepKind::Move { to, lock } => return self.add_move(step, to, lock.is_some()),
+            StepKind::Collect(spot) => {
+                match (&self.world.spots[spot], self.placement.contents[spot].item()) {
+                    (event, _) if event.is_event => format!("event {}", event.head.name),
+                    (location, Some(item)) => {
+                        format!("{} = {}", location.head.name, self.world.items[item].head.shown())
+                    }
+                    (location, None) => location.head.name.to_string(),
                 }
             }
-            let arrow = |from| Arrow {
-                from,
-                to: boxes[to],
-                label: conditions.of_step(step),
-                is_locked: lock.is_some(),
-            };
-            if step.at.len() > 1 && step.at.len() == self.nodes.len() {
-                arrows.extend(is_inside(&to).then(|| arrow(None)));
+            StepKind::Action(ref head) => format!("action {}", head.name),
+        };
+        if let Some(&node) = step.at.first().filter(|&&node| self.is_inside(node)) {
+            let needs = self.conditions.of_step(step);
+            self.lines[self.boxes[node]].push(if needs.is_empty() {
+                name
             } else {
-                let origins = step.at.iter().filter(|from| is_inside(from) || is_inside(&to));
-                let origins = origins.map(|&from| boxes[from]).filter(|&from| from != boxes[to]);
-                arrows.extend(origins.map(|from| arrow(Some(from))));
+                format!("{name} needs {needs}")
+            });
+        }
+    }
+
+    fn add_move(&mut self, step: &Step, to: NodeId, is_locked: bool) {
+        if let Some((shuffle, left, right)) = self.join_of(step) {
+            let partner = self.placement.joins[shuffle][left as usize];
+            if partner.is_none() && !self.joined[shuffle].contains(&right) {
+                let ends = step.at.iter().copied().chain([to]).filter(|&node| !self.shapes[node].is_outside);
+                self.loose_ends.extend(ends.map(|node| (shuffle, self.boxes[node])));
+            }
+            if partner != Some(right) {
+                return;
             }
         }
-        let is_region = |node: NodeId| shapes[node].path != &*self.nodes[node].head.path;
-        for (first, lines) in NodeId::all(shapes.len()).zip(&mut listed) {
-            if boxes[first] == first && is_region(first) {
-                *lines = vec![self.summary(|node| boxes[node] == first)];
-            }
-        }
-        let arrows = bundled(arrows, is_region);
-        let mut drawn: BTreeSet<NodeId> = boxes.iter().copied().filter(is_inside).collect();
-        drawn.extend(arrows.iter().flat_map(|arrow| arrow.from.into_iter().chain([arrow.to])));
-        self.draw_nodes(&mut dot, &drawn, &shapes, &listed);
-        if zoom.region.is_none() {
-            dot.node("goal", "Goal", &[conditions.label(&[self.goal])], ", shape=note");
-        }
-        draw_arrows(&mut dot, &arrows);
-        for shuffle in loose_ends.iter().map(|end| end.0).collect::<BTreeSet<_>>() {
-            let title = self.shuffles[shuffle].head.shown();
-            dot.node(format_args!("s{}", shuffle.index()), title, &[], ", shape=diamond");
-        }
-        for (shuffle, node) in loose_ends {
-            dot.edge(id(node), format_args!("s{}", shuffle.index()), "", ", dir=none, style=dashed");
-        }
-        dot.finish()
+        let origins: Vec<Option<NodeId>> = if step.at.len() > 1 && step.at.len() == self.shapes.len() {
+            Vec::from_iter(self.is_inside(to).then_some(None))
+        } else {
+            let origins = step.at.iter().filter(|&&from| self.is_inside(from) || self.is_inside(to));
+            origins.map(|&from| self.boxes[from]).filter(|&from| from != self.boxes[to]).map(Some).collect()
+        };
+        let (to, label) = (self.boxes[to], self.conditions.of_step(step));
+        self.arrows.extend(origins.into_iter().map(|from| Arrow {
+            from,
+            to,
+            label: label.clone(),
+            is_locked,
+        }));
     }
 
     fn join_of(&self, step: &Step) -> Option<(ShuffleId, u32, u32)> {
-        conjuncts(self, &step.guard).iter().find_map(|&part| match self.exprs[part] {
+        conjuncts(self.world, &step.guard).iter().find_map(|&part| match self.world.exprs[part] {
             Expr::Read(Leaf::Joined(shuffle, left, right)) => Some((shuffle, left, right)),
             _ => None,
         })
     }
 
-    /// The line of a location, an event or an action.
-    fn describe(&self, step: &Step, placement: &Placement, conditions: &Conditions) -> String {
-        let name = match step.kind {
-            StepKind::Collect(spot) => match (&self.spots[spot], placement.contents[spot].item()) {
-                (event, _) if event.is_event => format!("event {}", event.head.name),
-                (location, Some(item)) => {
-                    format!("{} = {}", location.head.name, self.items[item].head.shown())
-                }
-                (location, None) => location.head.name.to_string(),
-            },
-            StepKind::Action(ref head) => format!("action {}", head.name),
-            StepKind::Move { to, .. } => self.nodes[to].head.name.to_string(),
-        };
-        let needs = conditions.of_step(step);
-        if needs.is_empty() { name } else { format!("{name} needs {needs}") }
+    /// A region's box has its size in place of its contents.
+    fn sum_up_regions(&mut self) {
+        let (world, mut sizes) = (self.world, vec![[0; 2]; self.boxes.len()]);
+        self.boxes.iter().for_each(|&own| sizes[own][0] += 1);
+        for location in world.spots.iter().filter(|spot| !spot.is_event) {
+            let mut boxes = world.steps[location.step].at.iter().map(|&node| self.boxes[node]);
+            if let Some(own) = boxes.next().filter(|&own| boxes.all(|other| other == own)) {
+                sizes[own][1] += 1;
+            }
+        }
+        let counted = |count: usize, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        for (own, [nodes, locations]) in NodeId::all(sizes.len()).zip(sizes) {
+            if nodes > 0 && self.is_region(own) {
+                self.lines[own] =
+                    vec![format!("{}, {}", counted(nodes, "node"), counted(locations, "location"))];
+            }
+        }
     }
 
-    fn summary(&self, is_member: impl Fn(NodeId) -> bool) -> String {
-        let nodes = NodeId::all(self.nodes.len()).filter(|&node| is_member(node)).count();
-        let locations = self.spots.iter().filter(|spot| !spot.is_event);
-        let locations =
-            locations.filter(|spot| self.steps[spot.step].at.iter().all(|&node| is_member(node))).count();
-        let ending = |count: usize| if count == 1 { "" } else { "s" };
-        format!("{nodes} node{}, {locations} location{}", ending(nodes), ending(locations))
+    fn draw(mut self, has_goal: bool) -> String {
+        let (world, mut dot) = (self.world, Dot::new("world"));
+        let arrows = bundled(std::mem::take(&mut self.arrows), |node| self.is_region(node));
+        let mut drawn: BTreeSet<NodeId> =
+            self.boxes.iter().copied().filter(|&own| self.is_inside(own)).collect();
+        drawn.extend(arrows.iter().flat_map(|arrow| arrow.from.into_iter().chain([arrow.to])));
+        self.draw_boxes(&mut dot, &drawn);
+        if has_goal {
+            dot.node("goal", "Goal", &[self.conditions.label(&[world.goal])], ", shape=note");
+        }
+        draw_arrows(&mut dot, &arrows);
+        for shuffle in self.loose_ends.iter().map(|end| end.0).collect::<BTreeSet<_>>() {
+            let title = world.shuffles[shuffle].head.shown();
+            dot.node(format_args!("s{}", shuffle.index()), title, &[], ", shape=diamond");
+        }
+        for (shuffle, node) in self.loose_ends {
+            dot.edge(id(node), format_args!("s{}", shuffle.index()), "", ", dir=none, style=dashed");
+        }
+        dot.finish()
     }
 
-    fn draw_nodes(&self, dot: &mut Dot, drawn: &BTreeSet<NodeId>, shapes: &[Shape], listed: &[Vec<String>]) {
+    fn draw_boxes(&self, dot: &mut Dot, drawn: &BTreeSet<NodeId>) {
+        let shapes = &self.shapes;
         let regions = |shape: Shape<'_>| if shape.is_outside { 0 } else { usize::MAX };
         let mut nodes: Vec<(Vec<&str>, NodeId)> = drawn
             .iter()
@@ -174,15 +223,15 @@ impl World {
                 clusters += 1;
             }
             open = regions;
-            let (head, shape) = (&self.nodes[*node].head, shapes[*node]);
+            let (head, shape) = (&self.world.nodes[*node].head, shapes[*node]);
             let (title, outline) = match shape.path {
                 "" => ("Locations", ""),
                 path if shape.is_outside => (path, ", style=dashed"),
                 path if path == &*head.path => (&*head.name, ""),
                 path => (path.rsplit('.').next().unwrap_or(path), ", shape=box3d"),
             };
-            let border = if shape == shapes[self.start] { ", peripheries=2" } else { "" };
-            dot.node(id(*node), title, &listed[*node], &format!("{outline}{border}"));
+            let border = if shape == shapes[self.world.start] { ", peripheries=2" } else { "" };
+            dot.node(id(*node), title, &self.lines[*node], &format!("{outline}{border}"));
         }
         open.iter().for_each(|_| dot.close());
     }

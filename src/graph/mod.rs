@@ -18,10 +18,10 @@ struct Dot {
 }
 
 impl Dot {
-    fn new(name: &str, direction: &str) -> Self {
+    fn new(name: &str) -> Self {
         let mut dot = Self { text: String::new(), depth: 0 };
         dot.open(format_args!("digraph {name}"));
-        dot.line(format_args!("rankdir={direction}"));
+        dot.line("rankdir=LR");
         dot.line("node [shape=box]");
         dot
     }

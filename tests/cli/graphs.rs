@@ -40,6 +40,19 @@ fn names_stay_text() {
 }
 
 #[test]
+fn a_find_that_paid_for_a_door_still_leads_to_where_its_other_gift_is_used() {
+    let logic = Asker::new(
+        "consumable Key * 0  item Lamp * 0  item Kit { gives Key; gives Lamp }  item Map  item Gem
+        location Porch  location Box needs spend(Key)  location Cellar needs Lamp and collected(Box)
+        goal Map and Gem",
+    );
+    let placement = json!({"items": {"Porch": "Kit", "Box": "Map", "Cellar": "Gem"}});
+    let reply = logic.ask(json!({"query": "graph", "of": "playthrough", "placement": placement}));
+    let dot = reply["dot"].as_str().unwrap();
+    assert!(dot.contains("l0 -> l1 [label=\"\"]") && dot.contains("l0 -> l2 [label=\"\"]"), "{dot}");
+}
+
+#[test]
 fn a_lost_game_has_no_playthrough() {
     let folder = Folder::new();
     let ran = folder.rado("graph cave.rado --playthrough --place Cave=Lamp --out lost.dot").exits(1);
