@@ -9,15 +9,14 @@ use rado::lint::{Limits, Lint, Report, Warning};
 use rado::{AskError, Budget, Options};
 
 use crate::brute::{Brute, Happenings, Tried, layouts};
-use crate::model::{Binary, Logic, Multiset, Op, Placement, number};
+use crate::model::{Binary, Logic, Multiset, Op, Placement, multisets, number};
 use crate::print::Source;
-use crate::{generate, seeds};
+use crate::{generate, load, seeds};
 
 /// `None` if the library refuses the logic, which an edit can bring about.
 fn game(text: &str, settings: &Logic) -> Option<rado::Game> {
-    let logic = rado::Logic::from_text("test.rado", text).ok()?;
     let values: Vec<_> = settings.settings.iter().map(|(_, setting)| setting.chosen).enumerate().collect();
-    Some(rado::Game::new(logic.configure(&logic.choose(&[], &values).ok()?).ok()?))
+    load(text, &values).ok()
 }
 
 /// The logic with one small edit, of a kind and in a place that go by the seed.
@@ -48,15 +47,8 @@ type Leads = BTreeMap<Multiset, Vec<BTreeSet<String>>>;
 /// The leads of the new game, and those of the old.
 fn leads(old: &Logic, new: &Logic) -> Tried<[Leads; 2]> {
     let brutes = [Brute::new(old), Brute::new(new)];
-    let mut inventories = vec![Multiset::new()];
-    for copies in old.pool().chunk_by(|a, b| a == b) {
-        let without = inventories.clone();
-        for count in 1..=copies.len() as i64 {
-            inventories.extend(
-                without.iter().map(|set| set.clone().into_iter().chain([(copies[0], count)]).collect()),
-            );
-        }
-    }
+    let inventories =
+        multisets(old.pool().chunk_by(|a, b| a == b).map(|copies| (copies[0], copies.len() as i64)));
     let mut all = layouts(old, &Placement::default());
     all.retain(|layout| brutes.iter().all(|brute| brute.obeys_requires(layout)));
     let mut leads = [Leads::new(), Leads::new()];
@@ -81,8 +73,7 @@ fn assert_shown(logic: &Logic, changes: &[Change], leads: &Leads, about: &str) {
         "{about}"
     );
     for change in changes {
-        let item =
-            |path: &str| logic.items.ids().into_iter().find(|&id| logic.item_path(id) == path).unwrap();
+        let item = |path: &str| logic.item_named(&path.into()).unwrap();
         let have: Multiset =
             change.have.iter().map(|(path, count)| (item(path), i64::from(*count))).collect();
         let is_least_in = |layout: usize| {
@@ -100,8 +91,8 @@ fn assert_shown(logic: &Logic, changes: &[Change], leads: &Leads, about: &str) {
 #[test]
 fn diff_lists_just_what_changed_each_with_a_least_inventory() {
     let (mut equivalent, mut different) = (0, 0);
-    let cases = seeds().map(|seed| (seed, generate::case(seed)));
-    for (seed, case) in cases.chain(seeds().step_by(3).map(|seed| (seed, generate::roaming_case(seed)))) {
+    let cases = seeds(200).map(|seed| (seed, generate::case(seed)));
+    for (seed, case) in cases.chain(seeds(200).step_by(3).map(|seed| (seed, generate::roaming_case(seed)))) {
         let old = case.logic;
         let new = edited(&old, seed);
         let texts = [&old, &new].map(|logic| Source::new(logic).text);
@@ -212,7 +203,7 @@ fn all_have_seeds(report: &Report, text: &str, variants: &[Logic]) -> Tried<bool
 fn every_warning_is_true() {
     let mut confirmed: BTreeMap<Lint, usize> = BTreeMap::new();
     // The brute force plays every placement under all settings, so it gets fewer logics.
-    for seed in seeds().step_by(4) {
+    for seed in seeds(200).step_by(4) {
         let model = generate::case(seed).logic;
         let (text, variants) = (Source::new(&model).text, variants(&model));
         let logic = rado::Logic::from_text("test.rado", &text).unwrap();

@@ -36,6 +36,11 @@ pub fn wrong(complaint: &str) -> Objection {
     Objection::Wrong(complaint.into())
 }
 
+/// What stays the same of a message as a failure shrinks.
+pub fn gist(message: &str) -> String {
+    message.lines().next().unwrap_or_default().replace(char::is_numeric, "")
+}
+
 pub fn list(value: &Value) -> Checked<&[Value]> {
     value.as_array().map(Vec::as_slice).ok_or_else(|| wrong("a list is missing"))
 }
@@ -136,8 +141,7 @@ impl<'a> Trial<'a> {
     fn check(&self, question: &Question, expected: &Value, reply: &Value) -> Checked {
         for refusal in ["error", "unknown"] {
             if let Some(message) = reply[refusal].as_str() {
-                let general = message.lines().next().unwrap_or_default().replace(char::is_numeric, "");
-                return Err(wrong(&format!("{refusal}: {general}")));
+                return Err(wrong(&format!("{refusal}: {}", gist(message))));
             }
         }
         match question.query {

@@ -4,11 +4,11 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
+use rado::Options;
 use rado::kit::Dice;
 use rado::world::{Content, ItemId};
-use rado::{Game, Logic, Options};
 
-use crate::variable;
+use crate::{load, seeds};
 
 const RINGS: usize = 3;
 const ROOMS: usize = 5;
@@ -129,12 +129,11 @@ impl Dungeons {
 
 #[test]
 fn keys_are_safe_exactly_when_no_set_of_doors_is_a_dead_end() {
-    let (first, mut seen) = (variable("RADO_FIRST_SEED").unwrap_or(0), HashSet::new());
-    for seed in first..first + variable("RADO_LOGICS").unwrap_or(150) {
+    let mut seen = HashSet::new();
+    for seed in seeds(150) {
         let dungeons = Dungeons::new(&mut Dice::new(seed));
         let text = dungeons.source();
-        let logic = Logic::from_text("case.rado", &text).unwrap_or_else(|error| panic!("{text}\n{error}"));
-        let game = Game::new(logic.configure(&logic.choose(&[], &[]).unwrap()).unwrap());
+        let game = load(&text, &[]).unwrap_or_else(|error| panic!("{text}\n{error}"));
         let mut placement = game.world().blank_placement();
         for (spot, chest) in game.world().open_spots().zip(&dungeons.chests) {
             placement.contents[spot] = chest.map_or(Content::Empty, |item| Content::Item(ItemId::new(item)));

@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use rado::kit::Dice;
 use rado::world::{Content, ItemId, NodeId, Placement, ShuffleId, SpotId, World};
-use rado::{Access, Engine, Game, Generated, Logic, Options, Progress};
+use rado::{Access, Engine, Generated, Options, Progress};
 
-use crate::variable;
+use crate::{load, seeds};
 
 const FIELDS: usize = 4;
 
@@ -89,12 +89,11 @@ fn layouts(world: &World, given: &Placement) -> Vec<Placement> {
 
 #[test]
 fn undecided_entrances_give_what_the_layouts_do() {
-    let (first, options, mut seen) = (variable("RADO_FIRST_SEED").unwrap_or(0), Options::default(), [0; 3]);
-    for seed in first..first + variable("RADO_LOGICS").unwrap_or(30) {
+    let (options, mut seen) = (Options::default(), [0; 3]);
+    for seed in seeds(30) {
         let dice = &mut Dice::new(seed);
         let text = source(dice);
-        let logic = Logic::from_text("case.rado", &text).unwrap_or_else(|error| panic!("{text}{error}"));
-        let game = Game::new(logic.configure(&logic.choose(&[], &[]).unwrap()).unwrap());
+        let game = load(&text, &[]).unwrap_or_else(|error| panic!("{text}{error}"));
         let (world, items) = (game.world(), [0, 1, 2].map(ItemId::new));
         let (mut given, mut spots) = (world.blank_placement(), world.open_spots().collect::<Vec<_>>());
         for item in items {

@@ -1,6 +1,7 @@
 //! Checks that explanations are true, and that those which claim to be minimal are.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use rado::query::Session;
 use serde_json::{Value, json};
@@ -8,10 +9,10 @@ use serde_json::{Value, json};
 use crate::brute::{Brute, Game, unplaced};
 use crate::check::{Checked, Objection, ask, ensure, list, wrong};
 use crate::generate::{self, Case, Family};
-use crate::model::{Logic, Multiset, Placement, Progress, Step};
+use crate::model::{Logic, Multiset, Placement, Progress, Step, multisets};
 use crate::print::Source;
 use crate::question::{Query, Question, Target};
-use crate::{reasons, replay, variable};
+use crate::{reasons, replay, seeds};
 
 struct Examiner<'a> {
     logic: &'a Logic,
@@ -25,21 +26,27 @@ type Check<'a> = fn(&Examiner<'a>, &Question, &Value) -> Checked;
 
 #[test]
 fn every_explanation_is_true_and_minimal() {
-    let logics = variable("RADO_LOGICS").unwrap_or(60);
-    let checked = examine(generate::case, logics, |_| true);
-    assert!(checked.len() == 6 && checked.values().all(|&count| count >= logics / 2), "{checked:?}");
+    let checked = examine(generate::case, seeds(60), |_| true);
+    assert!(
+        checked.len() == 6 && checked.values().all(|&count| count >= seeds(60).count() / 2),
+        "{checked:?}"
+    );
 }
 
 #[test]
 fn contested_is_exact_where_the_player_may_not_get_back() {
-    let logics = variable("RADO_LOGICS").unwrap_or(200);
-    assert!(examine(generate::roaming_case, logics, |query| query == "contested")["contested"] >= logics / 2);
+    let checked = examine(generate::roaming_case, seeds(200), |query| query == "contested");
+    assert!(checked["contested"] >= seeds(200).count() / 2);
 }
 
 /// How many answers to each query were found right.
-fn examine(case: fn(u64) -> Case, logics: u64, is_asked: fn(&str) -> bool) -> BTreeMap<&'static str, u64> {
-    let (first, mut checked) = (variable("RADO_FIRST_SEED").unwrap_or(0), BTreeMap::new());
-    for seed in first..first + logics {
+fn examine(
+    case: fn(u64) -> Case,
+    seeds: Range<u64>,
+    is_asked: fn(&str) -> bool,
+) -> BTreeMap<&'static str, usize> {
+    let mut checked = BTreeMap::new();
+    for seed in seeds {
         let Case { family, logic, questions } = case(seed);
         let source = Source::new(&logic);
         let session = Session::new(rado::Logic::from_text("case.rado", &source.text).unwrap());
@@ -110,8 +117,7 @@ impl<'a> Examiner<'a> {
     }
 
     fn item_named(&self, name: &Value) -> Checked<usize> {
-        let mut items = self.logic.items.ids().into_iter();
-        items.find(|&id| *name == self.logic.item_path(id)).ok_or_else(|| wrong("it names no item"))
+        self.logic.item_named(name).ok_or_else(|| wrong("it names no item"))
     }
 
     fn spoiler(&self, question: &Question, reply: &Value) -> Checked {
@@ -241,16 +247,11 @@ impl<'a> Examiner<'a> {
         let sets =
             list(&self.brute.answer(question)?["sets"])?.iter().map(read).collect::<Checked<Vec<_>>>()?;
         let count_in = |set: &Multiset, item| set.get(&item).copied().unwrap_or(0);
-        let (mut always, mut candidates) = (Multiset::new(), vec![Multiset::new()]);
+        let (mut always, mut most) = (Multiset::new(), Vec::new());
         for item in self.logic.items.ids() {
             let counts = || sets.iter().map(|set| count_in(set, item));
             always.extend(counts().min().filter(|&least| least > 0).map(|least| (item, least)));
-            for (count, set) in (1..=counts().max().unwrap_or(0))
-                .flat_map(|count| candidates.iter().map(move |set| (count, set.clone())))
-                .collect::<Vec<_>>()
-            {
-                candidates.push(set.into_iter().chain([(item, count)]).collect());
-            }
+            most.push((item, counts().max().unwrap_or(0)));
         }
         ensure(read(&reply["always"])? == always, "`always` differs")?;
         let mut cut_short = question.request(self.logic);
@@ -261,7 +262,7 @@ impl<'a> Examiner<'a> {
 
         let layout = &crate::brute::layouts(self.logic, given)[0];
         let game = Game::new(&self.brute, layout);
-        for added in candidates {
+        for added in multisets(most) {
             let mut richer = progress.clone();
             added.iter().for_each(|(&item, count)| *richer.have.entry(item).or_default() += count);
             let state = game.first_state(&richer)?;

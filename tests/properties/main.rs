@@ -3,7 +3,7 @@
 //! | Variable | Meaning | Default |
 //! |---|---|---|
 //! | `RADO_FIRST_SEED` | The first logic's seed. | 0 |
-//! | `RADO_LOGICS` | How many logics to try. | 200 |
+//! | `RADO_LOGICS` | How many logics to try. | 30 to 200, by the test |
 //! | `RADO_ENGINES` | Any of `auto`, `varisat` and `z3`, separated by commas. | all in this build |
 //! | `RADO_BUDGET_MS` | The budget of each question. An `unknown` is a failure. | the library's |
 //! | `RADO_KEEP_GOING` | Try every logic whatever fails, then show this many small failures. | stop at the first |
@@ -42,9 +42,16 @@ fn variable<T: FromStr>(name: &str) -> Option<T> {
     Some(text.parse().unwrap_or_else(|_| panic!("{name} cannot be {text:?}")))
 }
 
-fn seeds() -> std::ops::Range<u64> {
+/// The seeds to try, which are `usual` many unless a variable says otherwise.
+fn seeds(usual: u64) -> std::ops::Range<u64> {
     let first = variable("RADO_FIRST_SEED").unwrap_or(0);
-    first..first + variable("RADO_LOGICS").unwrap_or(200)
+    first..first + variable("RADO_LOGICS").unwrap_or(usual)
+}
+
+/// The library's game of this source, with these values of its settings.
+fn load(text: &str, settings: &[(usize, i64)]) -> Result<rado::Game, rado::LoadError> {
+    let logic = rado::Logic::from_text("case.rado", text)?;
+    Ok(rado::Game::new(logic.configure(&logic.choose(&[], settings)?)?))
 }
 
 fn engine_named(name: &str) -> Engine {
@@ -66,7 +73,7 @@ fn the_rare_logics_agree_too() {
 fn every_answer_agrees_with_the_brute_force() {
     let named = |names: String| names.split(',').map(engine_named).collect();
     let plan = run::Plan {
-        seeds: seeds(),
+        seeds: seeds(200),
         engines: variable("RADO_ENGINES").map_or_else(|| ENGINES.to_vec(), named),
         keep_going: variable("RADO_KEEP_GOING"),
     };

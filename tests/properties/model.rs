@@ -348,6 +348,18 @@ impl Expr {
 /// How many copies of each item. No entry is 0.
 pub type Multiset = BTreeMap<usize, i64>;
 
+/// Every multiset with at most so many copies of each of these items.
+pub fn multisets(most: impl IntoIterator<Item = (usize, i64)>) -> Vec<Multiset> {
+    let mut all = vec![Multiset::new()];
+    for (item, most) in most {
+        let without = all.clone();
+        for count in 1..=most {
+            all.extend(without.iter().map(|set| set.clone().into_iter().chain([(item, count)]).collect()));
+        }
+    }
+    all
+}
+
 /// A whole or partial placement.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Placement {

@@ -102,6 +102,10 @@ impl Question {
 }
 
 impl Logic {
+    pub fn item_named(&self, name: &Value) -> Option<usize> {
+        self.items.ids().into_iter().find(|&id| *name == self.item_path(id))
+    }
+
     pub fn multiset_json(&self, set: &Multiset) -> Value {
         set.iter().map(|(&item, &count)| (self.item_path(item), count)).collect()
     }
@@ -141,7 +145,7 @@ impl Logic {
             let location = self.open_locations().into_iter().find(|&id| self.step_path(id) == path)?;
             let item = match content {
                 Value::Null => self.filler(),
-                name => Some(self.items.ids().into_iter().find(|&id| name == self.item_path(id))?),
+                name => Some(self.item_named(&name)?),
             };
             placement.items.insert(location, item);
         }

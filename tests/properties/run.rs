@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 
 use crate::brute::Skip;
-use crate::check::{Engine, Mismatch, Trial};
+use crate::check::{Engine, Mismatch, Trial, gist};
 use crate::generate;
 use crate::print::Source;
 use crate::shrink::{Example, shrink};
@@ -83,10 +83,7 @@ impl Plan {
         report().logics += 1;
         let trial = match Trial::new(&logic) {
             Ok(trial) => trial,
-            Err(error) => {
-                let general = error.lines().next().unwrap_or_default().replace(char::is_numeric, "");
-                return fail(format!("load: {general}"), Fault::Refused(error));
-            }
+            Err(error) => return fail(format!("load: {}", gist(&error)), Fault::Refused(error)),
         };
         for question in questions {
             match trial.mismatches(&question, &self.engines) {

@@ -10,8 +10,7 @@ use super::schema::{Header, Region, SCHEMA_VERSION, Table};
 use super::setup::{FORMAT, Setup};
 use crate::Files;
 use crate::import::Result;
-use crate::kit::DataError;
-use crate::kit::{no_such, parse_json, read_text};
+use crate::kit::{DataError, no_such, parse_json, read_text};
 
 const MOST_REGIONS: usize = 10_000;
 const MOST_BYTES: usize = 64 << 20;

@@ -8,8 +8,7 @@ use rustc_hash::FxHashMap;
 use super::input::{Input, find, required};
 use super::schema::{Area, Node, NodeType, Requirement};
 use crate::import::Result;
-use crate::kit::DataError;
-use crate::kit::no_such;
+use crate::kit::{DataError, no_such};
 
 pub(super) type SiteId = usize;
 

@@ -1,6 +1,5 @@
 //! Bad input gets an error with the file and the place.
 
-use rado::Memory;
 use rado::import::randovania;
 use serde_json::json;
 
@@ -33,9 +32,7 @@ fn malformed_json_is_located() {
         ("{\"name\": \"Isle\"\n}", "line 2, column 1: missing field `areas`"),
         (&deep, "line 1, column 1312: it nests more than 127 deep"),
     ] {
-        let files =
-            game.files().into_iter().fold(Memory::new(), |files, (name, text)| files.with(name, text));
-        let files = files.with("isle/Isle.json", text);
+        let files = game.memory().with("isle/Isle.json", text);
         let error = randovania(&files, "isle".as_ref(), "setup.json".as_ref()).unwrap_err();
         assert!(error.file.ends_with("Isle.json") && error.message.starts_with(expected), "{error}");
     }

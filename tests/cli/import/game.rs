@@ -154,10 +154,12 @@ impl Game {
             .map(|(name, json)| (name, format!("{json:#}")))
     }
 
+    pub fn memory(&self) -> Memory {
+        self.files().into_iter().fold(Memory::new(), |files, (name, text)| files.with(name, text))
+    }
+
     pub fn translate(&self) -> Result<String, DataError> {
-        let files =
-            self.files().into_iter().fold(Memory::new(), |files, (name, text)| files.with(name, text));
-        randovania(&files, "isle".as_ref(), "setup.json".as_ref())
+        randovania(&self.memory(), "isle".as_ref(), "setup.json".as_ref())
     }
 
     #[track_caller]

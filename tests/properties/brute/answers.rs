@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::{Brute, Game, Skip, State, Tried, unplaced};
-use crate::model::{Multiset, Placement, Progress, Step};
+use crate::model::{Multiset, Placement, Progress, Step, multisets};
 use crate::question::{Query, Question, Target};
 
 /// Of some locations, those that a play collects and those that a view shows.
@@ -130,15 +130,9 @@ impl Brute<'_> {
             .items
             .retain(|location, _| !progress.done.contains(location) && !progress.skip.contains(location));
         let stock = unplaced(self.logic, &ahead).ok_or(Skip::Undefined)?;
-        let mut candidates = vec![Multiset::new()];
-        for copies in stock.chunk_by(|a, b| a == b) {
-            let (item, without) = (copies[0], candidates.clone());
-            for count in 1..=copies.len() as i64 - progress.have.get(&item).unwrap_or(&0) {
-                candidates.extend(
-                    without.iter().map(|set| set.clone().into_iter().chain([(item, count)]).collect()),
-                );
-            }
-        }
+        let spare =
+            |copies: &[usize]| (copies[0], copies.len() as i64 - progress.have.get(&copies[0]).unwrap_or(&0));
+        let mut candidates = multisets(stock.chunk_by(|a, b| a == b).map(spare));
         candidates.sort_by_key(|set| set.values().sum::<i64>());
 
         let layouts = self.permitted_layouts(given)?;

@@ -71,14 +71,7 @@ impl Brute<'_> {
             let graph = Game::new(self, &layout).play_on(progress, |_| false)?;
             reachable = &reachable & &self.had_in(&graph.states);
             for &location in &reachable {
-                let mut is_ahead: Vec<bool> =
-                    graph.states.iter().map(|state| state.has_done(location)).collect();
-                let mut is_growing = true;
-                while std::mem::take(&mut is_growing) {
-                    for edge in graph.edges.iter().rev() {
-                        is_growing |= is_ahead[edge.to] && !std::mem::replace(&mut is_ahead[edge.from], true);
-                    }
-                }
+                let is_ahead = graph.leads_to(|state| state.has_done(location));
                 let mut payments =
                     graph.edges.iter().filter(|edge| edge.spent.iter().any(|&amount| amount > 0));
                 lost.extend(

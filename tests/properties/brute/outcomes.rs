@@ -51,19 +51,14 @@ impl Brute<'_> {
         for placement in placements.iter().map(|given| self.with_leftovers(given)) {
             let game = Game::new(self, &placement);
             let graph = game.play_on(&Progress::default(), |_| false)?;
-            let is_won: Vec<bool> = graph.states.iter().map(|state| game.is_won(state)).collect();
-            let (mut can_win, mut before) = (is_won.clone(), Vec::new());
-            while can_win != before {
-                before.clone_from(&can_win);
-                graph.edges.iter().rev().for_each(|edge| can_win[edge.from] |= can_win[edge.to]);
-            }
+            let can_win = graph.leads_to(|state| game.is_won(state));
             for edge in &graph.edges {
                 let (from, to) = (graph.states[edge.from].node, graph.states[edge.to].node);
                 all.left.extend((from != to).then(|| logic.place_path(from)));
                 let Some(spot) = edge.step.filter(|&step| logic.steps[step].is_spot()) else { continue };
                 all.collected.insert(logic.step_path(spot));
                 if can_win[edge.from]
-                    && !is_won[edge.from]
+                    && !game.is_won(&graph.states[edge.from])
                     && !can_win[edge.to]
                     && self.flaw(&placement)?.is_none()
                 {

@@ -72,6 +72,19 @@ pub struct Graph {
     pub found: bool,
 }
 
+impl Graph {
+    /// By state: whether some path leads from it to one that is `wanted`.
+    pub fn leads_to(&self, wanted: impl Fn(&State) -> bool) -> Vec<bool> {
+        let (mut leads, mut is_growing): (Vec<bool>, _) = (self.states.iter().map(wanted).collect(), true);
+        while std::mem::take(&mut is_growing) {
+            for edge in self.edges.iter().rev() {
+                is_growing |= leads[edge.to] && !std::mem::replace(&mut leads[edge.from], true);
+            }
+        }
+        leads
+    }
+}
+
 /// A logic with its randoms and shuffles decided. Locations that the placement does not name are empty.
 pub struct Game<'a> {
     pub(super) brute: &'a Brute<'a>,

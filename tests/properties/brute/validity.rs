@@ -154,15 +154,7 @@ impl Game<'_> {
         }
         let first = self.first_state(&Progress::default())?;
         let graph = self.explore(&[first], |state, _| Ok(!self.is_won(state)), |_| false)?;
-        let mut winnable: Vec<_> = graph.states.iter().map(|state| self.is_won(state)).collect();
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
-            for edge in graph.edges.iter().rev() {
-                if winnable[edge.to] && !winnable[edge.from] {
-                    (winnable[edge.from], changed) = (true, true);
-                }
-            }
-        }
+        let winnable = graph.leads_to(|state| self.is_won(state));
         let fatal_step =
             graph.edges.iter().filter(|edge| winnable[edge.from] && !winnable[edge.to]).any(|edge| {
                 consumables.iter().any(|&item| edge.spent[item] > 0)

@@ -12,8 +12,7 @@ use super::sites::SiteId;
 use super::steps::Steps;
 use super::totals::Charge;
 use crate::import::Result;
-use crate::kit::Formula;
-use crate::kit::{Writer, head};
+use crate::kit::{Formula, Writer, head};
 use energy::Supply;
 use symbols::Symbols;
 
