@@ -85,8 +85,7 @@ impl<'a> Case<'a> {
         }
 
         let unplaced = world.pool_without(placed().map(|item| (item, 1)));
-        let mut slots = world.no_spots();
-        slots.extend(free.iter().map(|spot| spot.index()));
+        let slots = world.spot_set(free.iter().copied());
         let mut lots = self.lots(&unplaced, &slots);
         if let Some(squeeze) = squeeze::find(&lots, &slots) {
             return Ok(Some(Argument::Squeeze(squeeze)));

@@ -53,8 +53,7 @@ impl Game {
         let mut found: Vec<ItemId> = world.open_spots().filter_map(find).collect();
         found.sort_unstable();
         found.dedup();
-        let mut is_required = world.no_spots();
-        is_required.extend(required(board, &placement, &effort)?.into_iter().map(SpotId::index));
+        let is_required = world.spot_set(required(board, &placement, &effort)?);
         let judge = Judge::new(board, &placement, &effort);
         // By item. Most are settled by a location that is required, or by a play that wins without them.
         let mut is_needed = vec![Some(false); world.items.len()];

@@ -1,13 +1,14 @@
 //! The spheres of a placement, and a play that wins it and collects nothing that it could do without.
 
 use encodings::Unknown;
+use fixedbitset::FixedBitSet;
 
 use super::route::{Leg, legs};
 use crate::play::{
     Board, Closure, Effort, FRESH, Mark, Outcome, Play, Progress, Quest, Target, Trial, Undecided, refused,
     shrink,
 };
-use crate::world::{Content, Placement, SpotId, World};
+use crate::world::{Content, Placement, SpotId};
 use crate::{AskError, Game, Options};
 
 /// How a placement unfolds.
@@ -93,9 +94,7 @@ fn spheres(whole: &Trial, mut waiting: Vec<SpotId>) -> Result<Vec<Vec<SpotId>>, 
 }
 
 /// A fresh game in which all other spots are left alone.
-fn only(world: &World, spots: &[SpotId]) -> Progress {
-    let mut kept = world.no_spots();
-    kept.extend(spots.iter().map(|spot| spot.index()));
+fn only(kept: &FixedBitSet) -> Progress {
     Progress { skip: kept.zeroes().map(SpotId::new).collect(), ..Progress::default() }
 }
 
@@ -104,27 +103,43 @@ fn leanest_play(whole: &Trial) -> Result<Option<Play>, Unknown> {
     let (board, world) = (whole.board, &whole.board.world);
     let goal = Quest::of(world, Target::Goal);
     let Outcome::Won(mut play) = whole.play(&goal)? else { return Ok(None) };
-    let win_with = |spots: &[SpotId]| {
-        let progress = only(world, spots);
-        let trial = Trial::new(board, &whole.placement, &progress, whole.effort);
-        Ok(match goal.is_met(&trial.upper_bound()).then(|| trial.play(&goal)).transpose()? {
-            Some(Outcome::Won(play)) => Some(play),
-            _ => None,
-        })
+    let may_win = |kept: &FixedBitSet| {
+        goal.is_met(&Trial::new(board, &whole.placement, &only(kept), whole.effort).upper_bound())
+    };
+    let win = |kept: &FixedBitSet| {
+        let outcome = Trial::new(board, &whole.placement, &only(kept), whole.effort).play(&goal)?;
+        Ok(if let Outcome::Won(play) = outcome { Some(play) } else { None })
     };
     let mut suspects: Vec<SpotId> = world.collected_in(&play).collect();
     if board.is_plain() && suspects.iter().all(|spot| !board.hazards.read[spot.index()]) {
-        return win_with(&thin_by_closure(board, &whole.placement, &suspects)?)?
-            .ok_or_else(refused)
-            .map(Some);
+        let kept = world.spot_set(thin_by_closure(board, &whole.placement, &suspects)?);
+        return win(&kept)?.ok_or_else(refused).map(Some);
     }
-    // Locations go first, and late ones before early ones.
+    // Locations go first, and late ones before early ones. One search tries a run of those that the bound lets go.
     suspects.sort_by_key(|&spot| !world.spots[spot].is_event);
-    while let Some(suspect) = suspects.pop() {
-        whole.effort.budget.check()?;
-        let mut others: Vec<SpotId> = world.collected_in(&play).collect();
-        if others.extract_if(.., |spot| *spot == suspect).count() > 0 {
-            play = win_with(&others)?.unwrap_or(play);
+    let mut run = 1;
+    while !suspects.is_empty() {
+        let (mut kept, mut rest, mut dropped) =
+            (world.spot_set(world.collected_in(&play)), suspects.len(), 0);
+        while rest > 0 && dropped < run {
+            whole.effort.budget.check()?;
+            rest -= 1;
+            let suspect = suspects[rest].index();
+            if kept[suspect] {
+                kept.remove(suspect);
+                if may_win(&kept) { dropped += 1 } else { kept.insert(suspect) }
+            }
+        }
+        if dropped == 0 {
+            break;
+        }
+        match win(&kept)? {
+            Some(leaner) => {
+                suspects.truncate(rest);
+                (play, run) = (leaner, 2 * run);
+            }
+            None if run == 1 => suspects.truncate(rest),
+            None => run = (dropped / 2).max(1),
         }
     }
     Ok(Some(play))
@@ -134,7 +149,7 @@ fn leanest_play(whole: &Trial) -> Result<Option<Play>, Unknown> {
 fn thin_by_closure(board: &Board, placement: &Placement, spots: &[SpotId]) -> Result<Vec<SpotId>, Unknown> {
     let mut contents = vec![Content::Empty; placement.contents.len()];
     let mut closure = Closure::new(board, placement, Undecided::Hinders);
-    closure.resume(&only(&board.world, spots));
+    closure.resume(&only(&board.world.spot_set(spots.iter().copied())));
     closure.run(&contents);
     let mut added: Vec<(SpotId, Mark)> = Vec::new();
     shrink(&mut Vec::new(), spots, &mut |kept| {

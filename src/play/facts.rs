@@ -27,12 +27,24 @@ impl World {
         self.spots.len() + self.locks.len() + self.nodes.len() + item.index()
     }
 
+    /// That a consumable is gone once it is spent. It is no fact, but a search can wish it away as it does those.
+    #[inline]
+    pub(crate) fn used_up(&self, key: ItemId) -> usize {
+        self.gained(key) + self.items.len()
+    }
+
     pub(crate) fn no_facts(&self) -> FixedBitSet {
         FixedBitSet::with_capacity(self.gained(ItemId::new(self.items.len())))
     }
 
     pub(crate) fn no_spots(&self) -> FixedBitSet {
         FixedBitSet::with_capacity(self.spots.len())
+    }
+
+    pub(crate) fn spot_set(&self, spots: impl IntoIterator<Item = SpotId>) -> FixedBitSet {
+        let mut set = self.no_spots();
+        set.extend(spots.into_iter().map(SpotId::index));
+        set
     }
 
     #[inline]

@@ -69,8 +69,7 @@ impl Layouts<'_> {
         progress: &Progress,
         by_solver: bool,
     ) -> Result<Vec<SpotId>, Unknown> {
-        let mut hoped = self.board.world.no_spots();
-        hoped.extend(spots.iter().map(|spot| spot.index()));
+        let mut hoped = self.board.world.spot_set(spots.iter().copied());
         if by_solver || !self.is_listed {
             hoped.intersect_with(&self.ceiling(progress)?);
         }

@@ -1,7 +1,7 @@
 //! The open locations that a placement cannot be won without.
 //!
 //! Only those that a winning play collects can be. One without which even the circuit's upper bound misses the goal
-//! is; and where the circuit is not exact, each of the others takes a search.
+//! is; and where the circuit is not exact, the others take searches.
 
 use encodings::Unknown;
 
@@ -37,9 +37,9 @@ fn by_search(trial: &Trial) -> Result<Vec<SpotId>, Unknown> {
     let matters = |&spot: &SpotId| {
         world.spots[spot].fixed.is_none() && item(spot).is_some_and(|item| board.hazards.useful[item])
     };
-    let without = |spot: SpotId| {
+    let without = |spots: &[SpotId]| {
         let mut emptied = placement.clone();
-        emptied.contents[spot] = Content::Empty;
+        spots.iter().for_each(|&spot| emptied.contents[spot] = Content::Empty);
         Trial::new(board, &emptied, &FRESH, trial.effort).play(&goal)
     };
     let can_harm = |spot| item(spot).is_some_and(|item| board.hazards.can_harm(world, item));
@@ -47,25 +47,34 @@ fn by_search(trial: &Trial) -> Result<Vec<SpotId>, Unknown> {
         // Emptying a location can still win the game, if what it holds does harm.
         let mut required = Vec::new();
         for spot in world.open_spots() {
-            required.extend((!can_harm(spot) || matches!(without(spot)?, Outcome::Lost(_))).then_some(spot));
+            required
+                .extend((!can_harm(spot) || matches!(without(&[spot])?, Outcome::Lost(_))).then_some(spot));
         }
         return Ok(required);
     };
     let mut suspects: Vec<SpotId> = world.collected_in(&play).filter(matters).collect();
     let mut required = by_closure(board, placement, &suspects);
-    let mut is_settled = world.no_spots();
-    is_settled.extend(required.iter().map(|spot| spot.index()));
+    let is_settled = world.spot_set(required.iter().copied());
     suspects.retain(|spot| !is_settled[spot.index()]);
-    while let Some(spot) = suspects.pop() {
-        match without(spot)? {
-            Outcome::Lost(_) => required.push(spot),
-            // With a harmless item put back, that play still wins, and clears every spot that it does not collect.
-            Outcome::Won(play) if !can_harm(spot) => {
-                let mut is_used = world.no_spots();
-                is_used.extend(world.collected_in(&play).map(SpotId::index));
-                suspects.retain(|spot| is_used[spot.index()]);
+    // Most can be done without, even many at once, so they are tried in runs that grow for as long as that holds.
+    let mut run = 1;
+    while !suspects.is_empty() {
+        let harmless = suspects.iter().rev().take(run).take_while(|&&spot| !can_harm(spot)).count();
+        let rest = suspects.len() - harmless.max(1);
+        match without(&suspects[rest..])? {
+            Outcome::Lost(_) if harmless > 1 => run = harmless / 2,
+            Outcome::Lost(_) => {
+                required.extend(suspects.pop());
+                run = 1;
             }
-            Outcome::Won(_) => {}
+            Outcome::Won(_) if harmless == 0 => suspects.truncate(rest),
+            // With harmless items put back, that play still wins, and clears every spot that it does not collect.
+            Outcome::Won(play) => {
+                let is_used = world.spot_set(world.collected_in(&play));
+                suspects.truncate(rest);
+                suspects.retain(|spot| is_used[spot.index()]);
+                run *= 2;
+            }
         }
     }
     Ok(required)

@@ -66,8 +66,7 @@ impl Keys<'_, '_> {
         if quest.stand.is_some() || self.rings.pockets.iter().flatten().nth(1).is_none() {
             return;
         }
-        let mut wanted = board.world.no_spots();
-        wanted.extend(quest.wanted.iter().map(|spot| spot.index()));
+        let wanted = board.world.spot_set(quest.wanted.iter().copied());
         let mut first_alike = FxHashMap::default();
         let twins = self.rings.pockets.iter().enumerate().map(|(door, pocket)| {
             let Some(pocket) = pocket else { return door };

@@ -27,7 +27,7 @@ impl Hunt<'_> {
     ) -> Result<Option<Advice>, Unknown> {
         let world = &self.board.world;
         let mut surveys = Surveys::new(world);
-        let mut search = Search::new(self.terms(quest, Mode::Greedy, &self.board.hazards.pinned));
+        let mut search = Search::new(self.terms(quest, Mode::Greedy, &self.board.index().always_tracked));
         let mut descent = search.begin(self.start.clone());
         let is_met = matches!(search.descend(&mut descent, GREEDY_DEAD_ENDS)?, Stop::Met(_));
         let Some(state) = descent.furthest.filter(|_| !is_met) else { return Ok(None) };

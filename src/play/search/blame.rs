@@ -11,7 +11,7 @@ use crate::play::map::EdgeKind;
 use crate::world::ItemId;
 
 impl Position {
-    fn accuse(&mut self, fact: usize) {
+    pub(super) fn accuse(&mut self, fact: usize) {
         if !self.blame.contains(&fact) {
             self.blame.push(fact);
         }
@@ -35,6 +35,7 @@ impl Search<'_> {
         self.journal.iter_mut().for_each(|journal| journal.hops.push((edge, way)));
         if self.is_blaming(sight.tier) {
             self.blame_rule(position, self.index.of_edge[edge], way);
+            self.blame_payment(position, way);
         }
     }
 

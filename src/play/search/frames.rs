@@ -125,11 +125,7 @@ impl Search<'_> {
             .map(|(done, risky)| (done & risky) as i64);
         let variables = state.variables.iter().zip(&roles.mapped).filter(|(_, mapped)| mapped.is_none());
         let levels = state.levels.iter().zip(&roles.resources).filter(|(_, role)| role.is_intricate());
-        // Equal holdings would not do: a key that was found and spent is gone, while one left lying is not.
-        let spent = self.keys.iter().map(|(key, finds)| {
-            let found = finds.iter().filter(|find| state.marks[find.0.index()]);
-            found.fold(-state.held[*key], |spent, find| spent.saturating_add(find.1))
-        });
+        let spent = self.spending(state);
         risks.chain(variables.map(|pair| *pair.0)).chain(levels.map(|pair| *pair.0)).chain(spent).collect()
     }
 

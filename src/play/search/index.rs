@@ -3,6 +3,7 @@
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
+use super::purses::always_tracked;
 use super::tasks::{Task, tasks};
 use super::zones::{Links, Zones};
 use crate::ids::ids;
@@ -33,6 +34,7 @@ pub(crate) enum Weight {
 
 #[derive(Debug)]
 pub(crate) struct Index {
+    pub always_tracked: FixedBitSet,
     pub zones: Zones,
     pub links: Links,
     pub rules: Vec<ExprId>,
@@ -142,6 +144,7 @@ impl Index {
         let consumables = ItemId::all(world.items.len()).filter(|&item| can_fall(&Leaf::Count(item)));
         unsteady.extend(consumables.map(|item| world.gained(item)));
         Self {
+            always_tracked: always_tracked(board),
             unsteady,
             is_steady,
             links: Links::new(board, &zones, &of_edge, may_refill),

@@ -8,8 +8,8 @@
 //! taken as errands, in one of two ways:
 //!
 //! - a **real** search suffers their harm, so what it finds is a play, but it may miss one;
-//! - a **hopeful** search may also pretend that a negation still holds or that a one-time refill works again,
-//!   so it misses nothing. It pretends only when it must, and notes the hazards to blame.
+//! - a **hopeful** search may also pretend that a negation still holds, that a one-time refill works again or that a
+//!   key was not used up, so it misses nothing. It pretends only when it must, and notes the hazards to blame.
 //!
 //! If the first fails and the second does not, the blamed hazards are tracked and both run again. That ends,
 //! as with everything tracked the two are the same search.
@@ -23,6 +23,7 @@ mod index;
 mod journal;
 mod outlook;
 mod prices;
+mod purses;
 mod refine;
 mod settle;
 mod tasks;
@@ -38,6 +39,7 @@ use self::index::RuleId;
 use self::journal::Journal;
 use self::outlook::Surveys;
 use self::prices::{Memo, Price, Prices, Tariff};
+use self::purses::Key;
 use self::tasks::Task;
 use self::zones::{Link, ZoneId};
 use super::board::Board;
@@ -56,7 +58,7 @@ pub(crate) enum Tier {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mode {
-    /// Real, and paying for whatever it can come back from with no second thought. It finds most plays with many keys.
+    /// Real, and paying from any purse for whatever it can come back from. It finds most plays with many keys.
     Greedy,
     Real,
     /// Real as far as that goes, and hopeful beyond.
@@ -103,6 +105,8 @@ struct Terms<'a> {
     skipped: &'a FixedBitSet,
     /// A state that the player is never below: what a hopeful search pretends that they may still be in.
     least: &'a State,
+    /// The state that they began in, which may have more.
+    start: &'a State,
     /// By spot: plenty of what it refills.
     refills: &'a [Levels],
     /// Whether the one-time refills may all have been used up already.
@@ -120,8 +124,7 @@ struct Search<'a> {
     harmful: FixedBitSet,
     has_triggers: bool,
     tasks: Vec<Task>,
-    /// Each consumable that is spent, and how many each spot yields of it.
-    keys: Vec<(ItemId, Vec<(SpotId, i64)>)>,
+    keys: Vec<Key>,
     journal: Option<Journal>,
     surveys: Option<&'a mut Surveys>,
 }
@@ -142,15 +145,6 @@ impl<'a> Search<'a> {
             }
             useful.set(spot, (useful[spot] || terms.refills[spot] != Levels::ZERO) && !terms.skipped[spot]);
         }
-        let mut keys: Vec<_> = board.keys.iter().map(|&key| (key, Vec::new())).collect();
-        for spot in SpotId::all(if keys.is_empty() { 0 } else { world.spots.len() }) {
-            let Content::Item(item) = referee.placement.contents[spot] else { continue };
-            for &(counted, each) in &world.items[item].counts_as {
-                if let Ok(index) = keys.binary_search_by_key(&counted, |key| key.0) {
-                    keys[index].1.push((spot, each));
-                }
-            }
-        }
         if terms.mode == Mode::Bound {
             harmful.clear();
         }
@@ -162,7 +156,7 @@ impl<'a> Search<'a> {
             effort: terms.effort,
             tariff: Tariff::new(terms.effort.budget),
             has_triggers: hazards.pinned.contains_any_in_range(nodes),
-            keys,
+            keys: Key::all(board, referee.placement),
             tasks: board.index().tasks.iter().copied().filter(|task| useful[task.fact]).collect(),
             risky,
             harmful,

@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 use super::frames::{Descent, Stop};
 use super::journal::Journal;
 use super::outlook::Surveys;
-use super::{Mode, Search, Terms};
+use super::{Mode, Search, Terms, Tier};
 use crate::play::board::Board;
 use crate::play::effort::Effort;
 use crate::play::levels::Levels;
@@ -96,7 +96,7 @@ impl<'a> Hunt<'a> {
 
     /// Whether a real search meets the quest at once. A no proves nothing.
     pub fn surely_can(&self, quest: &Quest) -> Result<bool, Unknown> {
-        Ok(Search::new(self.terms(quest, Mode::Real, &self.board.hazards.pinned))
+        Ok(Search::new(self.terms(quest, Mode::Real, &self.board.index().always_tracked))
             .run(self.start.clone())?
             .is_some())
     }
@@ -112,15 +112,21 @@ impl<'a> Hunt<'a> {
             tracked,
             skipped,
             least: start,
+            start,
             refills,
             is_dry: self.is_dry,
         }
+    }
+
+    fn counts_every_key(&self, tracked: &FixedBitSet) -> bool {
+        self.board.keys.iter().all(|&key| tracked[self.board.world.used_up(key)])
     }
 
     /// Whether the two tiers could differ.
     fn can_wish(&self, tracked: &FixedBitSet) -> bool {
         let refills = self.refills.iter().enumerate();
         !self.board.hazards.negated.is_subset(tracked)
+            || !self.counts_every_key(tracked)
             || refills.into_iter().any(|(spot, &refill)| refill != Levels::ZERO && !tracked[spot])
     }
 
@@ -150,7 +156,8 @@ impl<'a> Hunt<'a> {
 
     /// Whether a real search that has `done` this can find nothing more, for its quest or its surveys.
     fn is_closed(&self, real: &mut Search, done: &FixedBitSet) -> Result<bool, Unknown> {
-        let mut bound = Search::new(self.terms(real.terms.quest, Mode::Bound, &self.board.hazards.pinned));
+        let mut bound =
+            Search::new(self.terms(real.terms.quest, Mode::Bound, &self.board.index().always_tracked));
         let Some(surveys) = &mut real.surveys else { return bound.is_closed(done) };
         let mut hopes = Surveys { ceiling: surveys.ceiling.clone(), ..Surveys::new(&self.board.world) };
         hopes.hoped.add(&surveys.real);
@@ -185,23 +192,26 @@ impl<'a> Hunt<'a> {
             let goal = if quest.goal { self.board.world.goal } else { ExprId::TRUE };
             *play = journal.play(self.board, &search.tariff, self.referee, self.start.clone(), goal);
         }
-        if let Some(state) = descent.furthest.filter(|_| mode == Mode::Real) {
+        if let Some(state) = descent.furthest.filter(|_| mode.tiers().1 == Tier::Real) {
             self.furthest = state.marks;
         }
         Ok(ending)
     }
 
     fn decide(&mut self, quest: &Quest, wants_play: bool) -> Result<Ending, Unknown> {
-        let mut tracked = self.board.hazards.pinned.clone();
+        let mut tracked = self.board.index().always_tracked.clone();
         if !self.board.keys.is_empty()
             && let met @ Ending::Met { .. } = self.run(quest, Mode::Greedy, &tracked, wants_play)?
         {
             return Ok(met);
         }
         loop {
-            match self.run(quest, Mode::Real, &tracked, wants_play)? {
-                Ending::Missed => {}
-                settled => return Ok(settled),
+            // A real search that wastes one key would try every order of the tracked ones in vain.
+            if self.counts_every_key(&tracked) {
+                match self.run(quest, Mode::Real, &tracked, wants_play)? {
+                    Ending::Missed => {}
+                    settled => return Ok(settled),
+                }
             }
             if let Ending::Missed = self.run(quest, Mode::Bound, &tracked, false)? {
                 return Ok(Ending::Closed);
@@ -243,7 +253,8 @@ impl<'a> Hunt<'a> {
 
     /// It stops early on finding all of `ceiling`, which must cover the answer.
     pub fn survey_up_to(&self, ceiling: Option<Survey>) -> Result<Survey, Unknown> {
-        let (world, pinned, endless) = (&self.board.world, &self.board.hazards.pinned, Quest::endless());
+        let (world, pinned, endless) =
+            (&self.board.world, &self.board.index().always_tracked, Quest::endless());
         let mut surveys = Surveys { ceiling, ..Surveys::new(world) };
         let mut search = Search::new(self.terms(&endless, Mode::Real, pinned));
         search.surveys = Some(&mut surveys);
@@ -284,7 +295,8 @@ impl<'a> Hunt<'a> {
         copies: &[(ItemId, u32)],
         are_placed: bool,
     ) -> Result<Option<Survey>, Unknown> {
-        let (world, index, pinned) = (&self.board.world, self.board.index(), &self.board.hazards.pinned);
+        let (world, index, pinned) =
+            (&self.board.world, self.board.index(), &self.board.index().always_tracked);
         if copies.iter().any(|&(item, count)| count > 0 && world.gains(item).any(|fact| pinned[fact])) {
             return Ok(None);
         }
@@ -301,9 +313,9 @@ impl<'a> Hunt<'a> {
         let start = self.referee.start(&Progress { have, ..self.progress.clone() });
         // A gamble is judged without the spot's item, which is in hand here, so it is only ever kinder.
         let mut surveys = Surveys::new(world);
-        let mut search = Search::new(self.terms(quest, Mode::Bound, pinned));
+        let mut search = Search::new(Terms { start: &start, ..self.terms(quest, Mode::Bound, pinned) });
         search.surveys = Some(&mut surveys);
-        let is_met = search.run(start)?.is_some();
+        let is_met = search.run(start.clone())?.is_some();
         surveys.real.add(&surveys.hoped);
         Ok((!is_met).then_some(surveys.real))
     }

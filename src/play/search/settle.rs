@@ -182,7 +182,7 @@ impl Search<'_> {
                 let way = &self.tariff.ways[id];
                 let labels =
                     sight.out.at(from).filter(|&label| sight.out.labels[label].levels.covers(way.need));
-                if self.terms.referee.can_afford(&position.state, &way.other) {
+                if self.can_pay(&position.state, sight.tier, id) {
                     approaches.extend(labels.map(|label| (label, id)));
                 }
             }
@@ -213,9 +213,7 @@ impl Search<'_> {
                 Some(id) => {
                     let approaches = self.approaches(position, sight, id).into_iter();
                     approaches
-                        .filter(|&(_, way)| {
-                            self.terms.mode == Mode::Greedy || self.tariff.ways[way].other.is_empty()
-                        })
+                        .filter(|&(_, way)| self.is_petty(way))
                         .map(|(label, way)| (label, Some((id, way))))
                         .collect()
                 }
