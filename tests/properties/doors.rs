@@ -4,9 +4,9 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use rado::Options;
 use rado::kit::Dice;
-use rado::world::{Content, ItemId};
+use rado::world::{Content, ItemId, Placement};
+use rado::{Access, Game, Options, Progress};
 
 use crate::{load, seeds};
 
@@ -15,7 +15,10 @@ const ROOMS: usize = 5;
 const TOOLS: usize = 4;
 const CHESTS: usize = 2;
 
+type Rooms = [bool; 1 + RINGS * ROOMS];
+
 /// The items are the keys, by ring, and then the tools.
+#[derive(Clone)]
 struct Link {
     ends: [usize; 2],
     key: Option<usize>,
@@ -82,8 +85,8 @@ impl Dungeons {
         text + &format!("warp R0  start at R0  goal I{RINGS} and I{}", RINGS + 1)
     }
 
-    /// Whether a player who has opened these doors has won, and the doors that they can open next.
-    fn play(&self, opened: u32) -> (bool, Vec<usize>) {
+    /// Whether a player who has opened these doors has won, the doors that they can open next, and the rooms they reach.
+    fn play(&self, opened: u32) -> (bool, Vec<usize>, Rooms) {
         let mut reached = [false; 1 + RINGS * ROOMS];
         reached[0] = true;
         loop {
@@ -106,7 +109,7 @@ impl Dungeons {
                 }
             }
             if reached == before {
-                return (held[RINGS] > 0 && held[RINGS + 1] > 0, next);
+                return (held[RINGS] > 0 && held[RINGS + 1] > 0, next, reached);
             }
         }
     }
@@ -116,14 +119,68 @@ impl Dungeons {
         let (mut seen, mut waiting, mut outcomes) = (HashSet::new(), vec![0], (false, false));
         while let Some(opened) = waiting.pop() {
             match self.play(opened) {
-                (true, _) => outcomes.0 = true,
-                (false, next) if next.is_empty() => outcomes.1 = true,
-                (false, next) => {
+                (true, ..) => outcomes.0 = true,
+                (false, next, _) if next.is_empty() => outcomes.1 = true,
+                (false, next, _) => {
                     waiting.extend(next.iter().map(|door| opened | 1 << door).filter(|&set| seen.insert(set)))
                 }
             }
         }
         outcomes
+    }
+
+    fn rooms_of_some_play(&self) -> Rooms {
+        let (mut seen, mut waiting, mut rooms) = (HashSet::new(), vec![0], [false; _]);
+        while let Some(opened) = waiting.pop() {
+            let (_, next, reached) = self.play(opened);
+            rooms.iter_mut().zip(reached).for_each(|(room, is_reached)| *room |= is_reached);
+            waiting.extend(next.iter().map(|door| opened | 1 << door).filter(|&set| seen.insert(set)));
+        }
+        rooms
+    }
+
+    fn without(&self, chest: usize) -> Self {
+        let mut chests = self.chests.clone();
+        chests[chest] = None;
+        Self { links: self.links.clone(), chests }
+    }
+
+    fn game(&self, more: &str) -> (Game, Placement) {
+        let text = self.source() + more;
+        let game = load(&text, &[]).unwrap_or_else(|error| panic!("{text}\n{error}"));
+        let mut placement = game.world().blank_placement();
+        for (spot, chest) in game.world().open_spots().zip(&self.chests) {
+            placement.contents[spot] = chest.map_or(Content::Empty, |item| Content::Item(ItemId::new(item)));
+        }
+        (game, placement)
+    }
+}
+
+/// A resource that changes nothing in the dungeons sends each question to the general search.
+const WITH_RESOURCE: &str = "
+    resource Breath: 0 to 3  node Pool  link R0 -> Pool needs spend(Breath, 1)  allow softlock by [I0, I1, I2]";
+
+#[test]
+fn both_searches_find_what_some_set_of_doors_gives() {
+    let options = Options::default();
+    for seed in seeds(20) {
+        let dungeons = Dungeons::new(&mut Dice::new(seed));
+        let (chests, rooms) = (0..dungeons.chests.len(), dungeons.rooms_of_some_play());
+        let in_reach: Vec<bool> = chests.clone().map(|chest| rooms[chest / CHESTS]).collect();
+        let wins = dungeons.outcomes().0;
+        let is_required = |&chest: &usize| {
+            !wins || dungeons.chests[chest].is_some() && !dungeons.without(chest).outcomes().0
+        };
+        let required: Vec<usize> = chests.filter(is_required).collect();
+        for more in ["", WITH_RESOURCE] {
+            let (game, placement) = dungeons.game(more);
+            let accesses = game.reach(&Progress::default(), &placement, &options).unwrap();
+            let found: Vec<bool> = accesses.iter().map(|&access| access == Access::Reachable).collect();
+            assert_eq!(found, in_reach, "seed {seed} {more}");
+            let found: Vec<usize> =
+                game.required(&placement, &options).unwrap().iter().map(|it| it.index()).collect();
+            assert_eq!(found, required, "seed {seed} {more}");
+        }
     }
 }
 
@@ -132,15 +189,10 @@ fn keys_are_safe_exactly_when_no_set_of_doors_is_a_dead_end() {
     let mut seen = HashSet::new();
     for seed in seeds(150) {
         let dungeons = Dungeons::new(&mut Dice::new(seed));
-        let text = dungeons.source();
-        let game = load(&text, &[]).unwrap_or_else(|error| panic!("{text}\n{error}"));
-        let mut placement = game.world().blank_placement();
-        for (spot, chest) in game.world().open_spots().zip(&dungeons.chests) {
-            placement.contents[spot] = chest.map_or(Content::Empty, |item| Content::Item(ItemId::new(item)));
-        }
+        let (game, placement) = dungeons.game("");
         let (verdict, (wins, is_stuck)) =
             (game.verify(&placement, &Options::default()).unwrap(), dungeons.outcomes());
-        let context = || format!("seed {seed}: {:?}\n{text}", dungeons.chests);
+        let context = || format!("seed {seed}: {:?}\n{}", dungeons.chests, dungeons.source());
         assert_eq!((verdict.completable(), verdict.valid()), (wins, wins && !is_stuck), "{}", context());
         seen.insert((wins, is_stuck));
     }
