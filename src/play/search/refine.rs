@@ -2,6 +2,7 @@
 
 use encodings::Unknown;
 use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashSet;
 
 use super::frames::{Descent, Stop};
 use super::journal::Journal;
@@ -19,6 +20,8 @@ const SURVEY_HAZARDS: usize = 4;
 
 /// A greedy search goes back from this many dead ends, as the first is often a pit that a player would keep out of.
 pub(super) const GREEDY_DEAD_ENDS: usize = 12;
+
+const REAL_DEAD_ENDS: usize = 16;
 
 /// Searches on one placement, whose layout is decided, from one start.
 pub(crate) struct Hunt<'a> {
@@ -118,21 +121,22 @@ impl<'a> Hunt<'a> {
         }
     }
 
-    fn counts_every_key(&self, tracked: &FixedBitSet) -> bool {
-        self.board.keys.iter().all(|&key| tracked[self.board.world.used_up(key)])
-    }
-
     /// Whether the two tiers could differ.
     fn can_wish(&self, tracked: &FixedBitSet) -> bool {
         let refills = self.refills.iter().enumerate();
         !self.board.hazards.negated.is_subset(tracked)
-            || !self.counts_every_key(tracked)
+            || self.board.keys.iter().any(|&key| !tracked[self.board.world.used_up(key)])
             || refills.into_iter().any(|(spot, &refill)| refill != Levels::ZERO && !tracked[spot])
     }
 
     /// Goes on with a real search. At its first dead end, and then ever more seldom, it looks for a proof that it
-    /// need not.
-    fn persevere(&self, search: &mut Search, descent: &mut Descent) -> Result<Ending, Unknown> {
+    /// need not. It gives up after about `patience` of them.
+    fn persevere(
+        &self,
+        search: &mut Search,
+        descent: &mut Descent,
+        patience: usize,
+    ) -> Result<Ending, Unknown> {
         let (mut dead_ends, mut checked) = (1, None);
         loop {
             let is_done = match search.descend(descent, dead_ends)? {
@@ -147,7 +151,7 @@ impl<'a> Hunt<'a> {
             if std::mem::replace(&mut checked, done) != done && self.is_closed(search, &descent.done)? {
                 return Ok(Ending::Closed);
             }
-            if is_done {
+            if is_done || dead_ends > patience / 2 {
                 return Ok(Ending::Missed);
             }
             dead_ends = dead_ends.saturating_mul(2);
@@ -180,7 +184,11 @@ impl<'a> Hunt<'a> {
         let mut descent = search.begin(self.start.clone());
         let dead_ends = if mode == Mode::Greedy { GREEDY_DEAD_ENDS } else { usize::MAX };
         let mut ending = match mode {
-            Mode::Real => self.persevere(&mut search, &mut descent)?,
+            // What it misses, a hopeful search finds.
+            Mode::Real if self.can_wish(tracked) => {
+                self.persevere(&mut search, &mut descent, REAL_DEAD_ENDS)?
+            }
+            Mode::Real => self.persevere(&mut search, &mut descent, usize::MAX)?,
             _ if let Stop::Met(blame) = search.descend(&mut descent, dead_ends)? => {
                 Ending::Met { blame, play: None }
             }
@@ -206,21 +214,36 @@ impl<'a> Hunt<'a> {
             return Ok(met);
         }
         loop {
-            // A real search that wastes one key would try every order of the tracked ones in vain.
-            if self.counts_every_key(&tracked) {
-                match self.run(quest, Mode::Real, &tracked, wants_play)? {
-                    Ending::Missed => {}
-                    settled => return Ok(settled),
-                }
+            match self.run(quest, Mode::Real, &tracked, wants_play)? {
+                Ending::Missed => {}
+                settled => return Ok(settled),
             }
             if let Ending::Missed = self.run(quest, Mode::Bound, &tracked, false)? {
                 return Ok(Ending::Closed);
             }
-            match self.run(quest, Mode::Hopeful, &tracked, wants_play)? {
-                Ending::Met { blame, .. } if !blame.is_empty() => tracked.extend(blame),
+            let blame = match self.run(quest, Mode::Hopeful, &tracked, wants_play)? {
+                Ending::Met { blame, .. } if !blame.is_empty() => blame,
                 ending => return Ok(ending),
+            };
+            for alone in self.keys_alone(&blame) {
+                if let Ending::Missed = self.run(quest, Mode::Bound, &alone, false)? {
+                    return Ok(Ending::Closed);
+                }
             }
+            tracked.extend(blame);
         }
+    }
+
+    /// For each key among the blamed, the least to track with it. Most keys are blamed only for having been wasted, and
+    /// one that is really short shows by itself, without the product of all their orders.
+    fn keys_alone(&self, blame: &[usize]) -> Vec<FixedBitSet> {
+        let keys = blame.iter().filter(|&&hazard| hazard >= self.board.world.used_up(ItemId::new(0)));
+        let alone = |&key: &usize| {
+            let mut tracked = self.board.index().always_tracked.clone();
+            tracked.insert(key);
+            tracked
+        };
+        keys.map(alone).collect()
     }
 
     pub fn can(&mut self, quest: &Quest) -> Result<bool, Unknown> {
@@ -259,18 +282,31 @@ impl<'a> Hunt<'a> {
         let mut search = Search::new(self.terms(&endless, Mode::Real, pinned));
         search.surveys = Some(&mut surveys);
         let mut descent = search.begin(self.start.clone());
-        if let Ending::Closed = self.persevere(&mut search, &mut descent)? {
+        if let Ending::Closed = self.persevere(&mut search, &mut descent, usize::MAX)? {
             return Ok(surveys.real);
         }
         self.look_around(&endless, Mode::Bound, pinned, &mut surveys)?;
         // What one target needed tracked, the next often does too. But each hazard can double a search.
         let (mut tracked, mut doubtful) = (pinned.clone(), surveys.hoped.clone());
+        let mut tried = FxHashSet::default();
         surveys.ceiling.iter().for_each(|ceiling| doubtful.keep(ceiling));
         while let Some(target) = { doubtful.beyond(&surveys.real).last() } {
-            let quest = Quest::of(world, target);
+            let (quest, mut has_learnt) = (Quest::of(world, target), false);
             surveys.hoped = Survey::nothing(world);
             match self.look_around(&quest, Mode::Hopeful, &tracked, &mut surveys)? {
                 Some(blame) if !blame.is_empty() => {
+                    for alone in
+                        self.keys_alone(&blame).into_iter().filter(|alone| tried.insert(alone.clone()))
+                    {
+                        surveys.hoped = Survey::nothing(world);
+                        self.look_around(&endless, Mode::Bound, &alone, &mut surveys)?;
+                        doubtful.keep(&surveys.hoped);
+                        self.look_around(&endless, Mode::Real, &alone, &mut surveys)?;
+                        has_learnt = true;
+                    }
+                    if has_learnt {
+                        continue;
+                    }
                     tracked.extend(blame);
                     let is_few = tracked.count_ones(..) <= pinned.count_ones(..) + SURVEY_HAZARDS;
                     let quest = if is_few { &endless } else { &quest };
