@@ -70,12 +70,7 @@ impl<'a> Common<'a> {
     pub fn encoding(&self) -> Encoding<'a> {
         let mut encoding = Encoding::new(&self.joint.sides[0].game.board, &self.given);
         for side in &self.joint.sides {
-            let reads_placed = |&require: &ExprId| {
-                Reads::of(&side.world().exprs, [require])
-                    .leaves
-                    .iter()
-                    .any(|leaf| matches!(leaf, Leaf::Placed(_)))
-            };
+            let reads_placed = |&require: &ExprId| Reads::of(&side.world().exprs, [require]).has_placed();
             // Both number their layouts alike, so the variables serve either.
             encoding.board = &side.game.board;
             let requires = side.game.rules.requires.iter().map(|require| require.1);

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::joint::{Side, Way};
 use super::pocket::Pockets;
 use super::prover::{Pairing, Prover};
-use crate::play::{Lean, Reads};
+use crate::play::Reads;
 use crate::world::{Effect, ExprId, ItemId, ItemKind, Leaf, ResourceId, Step, StepId, StepKind};
 
 /// A step that the other game has no match for, or such a goal.
@@ -152,7 +152,5 @@ fn may_save(side: &Side) -> bool {
     let levels = ResourceId::all(world.resources.len()).map(Leaf::Level);
     let counts = ItemId::all(world.items.len());
     let counts = counts.filter(|&item| world.items[item].kind == ItemKind::Consumable).map(Leaf::Count);
-    levels
-        .chain(counts)
-        .all(|leaf| amounts.lean(leaf).is_none() && conditions.lean(leaf).is_none_or(|lean| lean == Lean::Up))
+    levels.chain(counts).all(|leaf| amounts.lean(leaf).is_none() && !conditions.harms(leaf))
 }

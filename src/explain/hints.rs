@@ -64,7 +64,7 @@ impl Game {
         let (mut items, mut others) = (Vec::new(), Vec::new());
         for item in found {
             let is_needed =
-                is_needed[item].map_or_else(|| judge.wins_without(vec![item]).map(|wins| !wins), Ok)?;
+                is_needed[item].map_or_else(|| judge.wins_without(&[item]).map(|wins| !wins), Ok)?;
             if is_needed { items.push(item) } else { others.push(item) }
         }
         let mut is_helpful = vec![false; world.items.len()];
@@ -102,46 +102,43 @@ impl<'a> Judge<'a> {
     }
 
     /// Whether the placement can be completed without these items, and perhaps without others too.
-    fn wins_without(&self, mut dropped: Vec<ItemId>) -> Result<bool, Unknown> {
+    fn wins_without(&self, dropped: &[ItemId]) -> Result<bool, Unknown> {
+        let world = &self.board.world;
         let burdens: Vec<ItemId> =
             self.burdens.iter().copied().filter(|item| !dropped.contains(item)).collect();
-        self.wins_dropping(&mut dropped, &burdens)
-    }
-
-    fn wins_dropping(&self, dropped: &mut Vec<ItemId>, burdens: &[ItemId]) -> Result<bool, Unknown> {
-        self.effort.budget.check()?;
-        let world = &self.board.world;
-        let mut is_dropped = vec![false; world.items.len()];
-        dropped.iter().for_each(|&item| is_dropped[item] = true);
-        let mut emptied = self.placement.clone();
-        for spot in world.open_spots() {
-            if emptied.contents[spot].item().is_some_and(|item| is_dropped[item]) {
-                emptied.contents[spot] = Content::Empty;
+        let goal = Quest::of(world, Target::Goal);
+        // A subset of the burdens. Recursion would go as deep as they are many.
+        let mut chosen: Vec<usize> = Vec::new();
+        loop {
+            self.effort.budget.check()?;
+            let mut is_dropped = vec![false; world.items.len()];
+            let items = dropped.iter().chain(chosen.iter().map(|&index| &burdens[index]));
+            items.for_each(|&item| is_dropped[item] = true);
+            let mut emptied = self.placement.clone();
+            for spot in world.open_spots() {
+                if emptied.contents[spot].item().is_some_and(|item| is_dropped[item]) {
+                    emptied.contents[spot] = Content::Empty;
+                }
             }
-        }
-        let (trial, goal) =
-            (Trial::new(self.board, &emptied, &FRESH, self.effort), Quest::of(world, Target::Goal));
-        if trial.can(&goal)? {
-            return Ok(true);
-        }
-        if burdens.is_empty() || !goal.is_met(&trial.upper_bound()) {
-            return Ok(false);
-        }
-        for (index, &burden) in burdens.iter().enumerate() {
-            dropped.push(burden);
-            if self.wins_dropping(dropped, &burdens[index + 1..])? {
+            let trial = Trial::new(self.board, &emptied, &FRESH, self.effort);
+            if trial.can(&goal)? {
                 return Ok(true);
             }
-            dropped.pop();
+            let deeper = chosen.last().map_or(0, |last| last + 1);
+            let deeper = (deeper < burdens.len() && goal.is_met(&trial.upper_bound())).then_some(deeper);
+            let mut siblings = std::iter::from_fn(|| chosen.pop()).map(|last| last + 1);
+            let Some(next) = deeper.or_else(|| siblings.find(|&next| next < burdens.len())) else {
+                return Ok(false);
+            };
+            chosen.push(next);
         }
-        Ok(false)
     }
 
     /// Those of `items` that are part of some way to win, when every other item is part of all.
     fn in_some_way(&self, items: &[ItemId]) -> Result<Vec<ItemId>, Unknown> {
         let mut wins = |kept: &[u32]| {
             let dropped = items.iter().zip(kept).filter(|(_, kept)| **kept == 0);
-            self.wins_without(dropped.map(|(&item, _)| item).collect())
+            self.wins_without(&dropped.map(|(&item, _)| item).collect::<Vec<_>>())
         };
         let is_in = |ways: &[Vec<u32>], index: usize| ways.iter().any(|way| way[index] > 0);
         let mut may_be_new = |top: &[u32], ways: &[Vec<u32>]| {

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Dot;
 use super::condition::{Conditions, conjuncts};
 use crate::explain::regions_around;
+use crate::syntax::counted;
 use crate::world::{Expr, Leaf, NodeId, Placement, ShuffleId, Step, StepKind, World};
 
 /// A move as it is drawn. One with no origin is a warp.
@@ -176,7 +177,6 @@ impl<'a> Map<'a> {
                 sizes[own][1] += 1;
             }
         }
-        let counted = |count: usize, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         for (own, [nodes, locations]) in NodeId::all(sizes.len()).zip(sizes) {
             if nodes > 0 && self.is_region(own) {
                 self.lines[own] =

@@ -11,7 +11,7 @@ use super::combinations::{self, Combinations, with_tricks};
 use super::report::listed;
 use super::{Context, Findings, Lint};
 use crate::logic::program::{Constraint, StatementKind};
-use crate::play::{Lean, Reads};
+use crate::play::Reads;
 use crate::syntax::Problem;
 use crate::world::{ConstraintKind, Expr, ExprId, Leaf, RandomId, Value};
 use crate::{AskError, Game, Generated, Options, Reason, Settings};
@@ -151,9 +151,9 @@ impl Trials<'_> {
         }));
         let (conditions, amounts) = (Reads::of(exprs, open.conditions()), Reads::of(exprs, amounts));
         !closed.constraints.iter().any(|constraint| is_promise(&constraint.kind))
-            && RandomId::all(tricks.len()).map(Leaf::Random).all(|trick| {
-                amounts.lean(trick).is_none() && conditions.lean(trick).is_none_or(|lean| lean == Lean::Up)
-            })
+            && RandomId::all(tricks.len())
+                .map(Leaf::Random)
+                .all(|trick| amounts.lean(trick).is_none() && !conditions.harms(trick))
     }
 
     fn settle(&mut self, values: &[i64], preset: Option<usize>) -> Result<(), Unknown> {

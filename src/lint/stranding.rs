@@ -10,7 +10,7 @@ use super::report::listed;
 use super::{Context, Findings, Lint};
 use crate::fill::{self, Means};
 use crate::play::{
-    Effort, FRESH, Guarantees, Lean, Outcome, Progress, Quest, Reads, Referee, State, Target, Trial, Turn,
+    Effort, FRESH, Guarantees, Outcome, Progress, Quest, Reads, Referee, State, Target, Trial, Turn,
 };
 use crate::solve::{Layouts, Problem as Filling};
 use crate::syntax::{Problem, Span};
@@ -237,7 +237,7 @@ impl Hunt<'_, '_> {
 
 /// Whether what was read can be the worse for a gain of the item.
 fn wants_less(reads: &Reads, item: &Item) -> bool {
-    item.counts_as.iter().any(|gain| reads.lean(Leaf::Count(gain.0)).is_some_and(|lean| lean != Lean::Up))
+    item.counts_as.iter().any(|gain| reads.harms(Leaf::Count(gain.0)))
 }
 
 /// The first statement that wants less of the item.

@@ -68,7 +68,7 @@ impl Hazards {
             Purse::Resource(resource) => roles.lane(resource).is_none(),
             Purse::Consumable(item) => {
                 let leaf = Leaf::Count(item);
-                deciding.lean(leaf).is_some() || [conditions, &helping].iter().any(|reads| harms(reads, leaf))
+                deciding.lean(leaf).is_some() || [conditions, &helping].iter().any(|reads| reads.harms(leaf))
             }
         };
         let mut spenders: Vec<_> = (world.steps.iter())
@@ -100,14 +100,14 @@ impl Hazards {
         );
         pinned.extend(deciding.leaves.iter().filter_map(|&leaf| world.fact(leaf)));
         pinned.extend(
-            helping.leaves.iter().filter(|&&leaf| harms(&helping, leaf)).filter_map(|&leaf| world.fact(leaf)),
+            helping.leaves.iter().filter(|&&leaf| helping.harms(leaf)).filter_map(|&leaf| world.fact(leaf)),
         );
 
         let (mut read, mut negated) = (world.no_facts(), world.no_facts());
         for &leaf in conditions.leaves.iter().chain(&helping.leaves) {
             let Some(fact) = world.fact(leaf) else { continue };
             read.insert(fact);
-            if harms(conditions, leaf) {
+            if conditions.harms(leaf) {
                 negated.insert(fact);
                 // Neither passing through a node nor paying can be put off until it does no harm.
                 let is_consumable =
@@ -149,10 +149,6 @@ impl Hazards {
     pub fn is_read(&self, world: &World, node: NodeId) -> bool {
         self.read.contains(world.visited(node))
     }
-}
-
-fn harms(reads: &Reads, leaf: Leaf) -> bool {
-    reads.lean(leaf).is_some_and(|lean| lean != Lean::Up)
 }
 
 fn once_fact(world: &World, kind: &StepKind) -> Option<usize> {

@@ -62,6 +62,15 @@ impl Reads {
         self.leans.get(&leaf).copied()
     }
 
+    /// Whether more of it can be worse.
+    pub fn harms(&self, leaf: Leaf) -> bool {
+        self.lean(leaf).is_some_and(|lean| lean != Lean::Up)
+    }
+
+    pub fn has_placed(&self) -> bool {
+        self.leaves.iter().any(|leaf| matches!(leaf, Leaf::Placed(_)))
+    }
+
     pub fn add(&mut self, exprs: &Exprs, expr: ExprId, lean: Lean) {
         if matches!(exprs[expr], Expr::Constant(_)) || !self.seen.insert((expr, lean)) {
             return;

@@ -103,15 +103,6 @@ impl World {
     }
 }
 
-impl Effect {
-    pub(crate) fn operand(self) -> Option<ExprId> {
-        match self {
-            Self::Set(_, value) => Some(value),
-            Self::Refill(_, amount) => amount,
-        }
-    }
-}
-
 impl Roles {
     pub fn new(world: &World, conditions: &Reads) -> Self {
         let in_effects = Reads::of(&world.exprs, world.effects().filter_map(|(_, effect)| effect.operand()));

@@ -55,8 +55,7 @@ impl<'a> Layouts<'a> {
         if given.has_layout() {
             return Ok(Some(layouts));
         }
-        let reads_placed =
-            |expr| Reads::of(&world.exprs, [expr]).leaves.iter().any(|leaf| matches!(leaf, Leaf::Placed(_)));
+        let reads_placed = |expr| Reads::of(&world.exprs, [expr]).has_placed();
         layouts.requires =
             rules.requires.iter().map(|require| require.1).filter(|&expr| !reads_placed(expr)).collect();
         let required = Reads::of(&world.exprs, layouts.requires.iter().copied());

@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
+use crate::syntax::counted;
 use crate::world::{ItemId, Placement, SpotId, World};
 use crate::{AskError, Fairness, Game, Generated, Options, Sampling};
 
@@ -125,7 +126,7 @@ impl Stats {
 
     /// How many seeds there were, and how they were drawn.
     pub fn caption(&self) -> String {
-        let seeds = format!("{} seed{}", self.seeds, if self.seeds == 1 { "" } else { "s" });
+        let seeds = counted(self.seeds, "seed");
         match (self.by_rejection, self.by_swaps) {
             (0, 0) => format!("{seeds} of the default fill"),
             (exact, walked) => format!("{seeds}, drawn fairly: {exact} by rejection and {walked} by swaps"),

@@ -19,6 +19,7 @@ mod blame;
 mod branches;
 mod closed;
 mod frames;
+mod hunt;
 mod index;
 mod journal;
 mod outlook;
@@ -26,12 +27,13 @@ mod prices;
 mod purses;
 mod refine;
 mod settle;
+mod survey;
 mod tasks;
 mod walk;
 mod zones;
 
+pub(crate) use hunt::Hunt;
 pub(crate) use index::Index;
-pub(crate) use refine::Hunt;
 
 use fixedbitset::FixedBitSet;
 

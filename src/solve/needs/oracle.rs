@@ -111,19 +111,22 @@ impl<'a> Oracle<'a> {
 
     /// Whether it does to have fewer of some of the `harmful`, given that `counts` itself does not.
     fn gets_with_fewer(&mut self, counts: &mut Counts, harmful: &[usize]) -> Result<bool, Unknown> {
-        let Some((&index, rest)) = harmful.split_first() else { return Ok(false) };
-        if self.is_hopeless(counts, harmful)? {
-            return Ok(false);
-        }
-        let all = counts[index];
-        for count in (0..=all).rev() {
-            counts[index] = count;
-            if (count < all && self.gets(counts)?) || self.gets_with_fewer(counts, rest)? {
+        // It counts down like an odometer. Recursion would go as deep as there are harmful items.
+        let (all, mut settled) = (counts.clone(), 0);
+        loop {
+            while settled < harmful.len() && !self.is_hopeless(counts, &harmful[settled..])? {
+                settled += 1;
+            }
+            let Some(last) = harmful[..settled].iter().rposition(|&index| counts[index] > 0) else {
+                return Ok(false);
+            };
+            harmful[last + 1..settled].iter().for_each(|&index| counts[index] = all[index]);
+            counts[harmful[last]] -= 1;
+            if self.gets(counts)? {
                 return Ok(true);
             }
+            settled = last + 1;
         }
-        counts[index] = all;
-        Ok(false)
     }
 
     /// Whether the first known layout defeats `counts` however many of the `optional` are left out.
