@@ -33,9 +33,9 @@ impl Search<'_> {
         branch.blame.iter().for_each(|&fact| position.accuse(fact));
         let Some((edge, way)) = branch.hop else { return };
         self.journal.iter_mut().for_each(|journal| journal.hops.push((edge, way)));
+        self.note_payment(position, (edge, way));
         if self.is_blaming(sight.tier) {
             self.blame_rule(position, self.index.of_edge[edge], way);
-            self.blame_payment(position, way);
         }
     }
 

@@ -25,8 +25,8 @@ struct Frame {
 
 /// Why a search has stopped.
 pub(super) enum Stop {
-    /// It met the quest, in a position with this blame.
-    Met(Vec<usize>),
+    /// It met the quest.
+    Met(Box<Position>),
     /// It met as many dead ends as it was allowed, and can go on.
     Paused,
     /// It has tried everything, or its surveys are full.
@@ -62,7 +62,7 @@ impl Search<'_> {
     /// The blame of a position after `state` that meets the quest, if there is one before the surveys are full.
     pub(super) fn run(&mut self, state: State) -> Result<Option<Vec<usize>>, Unknown> {
         let stop = self.descend(&mut self.begin(state), usize::MAX)?;
-        Ok(if let Stop::Met(blame) = stop { Some(blame) } else { None })
+        Ok(if let Stop::Met(end) = stop { Some(end.blame) } else { None })
     }
 
     /// Goes on until it has met so many more positions with no branch.
@@ -70,7 +70,7 @@ impl Search<'_> {
         let stop = loop {
             if let Some((mut position, mut bearings)) = descent.next.take() {
                 if self.settle(&mut position, &mut bearings)? {
-                    break Stop::Met(position.blame);
+                    break Stop::Met(Box::new(position));
                 }
                 if self.surveys.as_ref().is_some_and(|surveys| surveys.is_full()) {
                     break Stop::Done;

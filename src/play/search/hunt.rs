@@ -84,6 +84,7 @@ impl<'a> Hunt<'a> {
             quest,
             mode,
             tracked,
+            plan: &[],
             skipped,
             least: start,
             start,

@@ -41,7 +41,7 @@ use self::index::RuleId;
 use self::journal::Journal;
 use self::outlook::Surveys;
 use self::prices::{Memo, Price, Prices, Tariff};
-use self::purses::Key;
+use self::purses::{Key, Payment};
 use self::tasks::Task;
 use self::zones::{Link, ZoneId};
 use super::board::Board;
@@ -92,6 +92,8 @@ pub(crate) struct Position {
     log: Vec<usize>,
     /// The hazards that had to be wished away to get here.
     blame: Vec<usize>,
+    /// The keys paid on the way here, in order.
+    payments: Vec<Payment>,
 }
 
 /// What stays the same through one run of a search.
@@ -103,6 +105,8 @@ struct Terms<'a> {
     quest: &'a Quest<'a>,
     mode: Mode,
     tracked: &'a FixedBitSet,
+    /// A key that this names may be spent only as it says. Such a search proves nothing by failing.
+    plan: &'a [Payment],
     /// The spots to leave alone.
     skipped: &'a FixedBitSet,
     /// A state that the player is never below: what a hopeful search pretends that they may still be in.
@@ -177,6 +181,7 @@ impl<'a> Search<'a> {
             memo,
             log: Vec::new(),
             blame: Vec::new(),
+            payments: Vec::new(),
         }
     }
 

@@ -6,6 +6,7 @@
 
 use fixedbitset::FixedBitSet;
 
+use super::journal::Hop;
 use super::prices::WayId;
 use super::{Mode, Position, Search, Tier};
 use crate::play::board::Board;
@@ -13,6 +14,9 @@ use crate::play::map::EdgeKind;
 use crate::play::polarity::Reads;
 use crate::play::referee::State;
 use crate::world::{Content, ItemId, Leaf, Placement, Purse, SpotId};
+
+/// A key, and the fact of the door that it opens.
+pub(super) type Payment = (ItemId, usize);
 
 /// A consumable that some step spends, and how many each spot yields of it.
 pub(super) struct Key {
@@ -67,13 +71,17 @@ impl Search<'_> {
     }
 
     #[inline]
-    pub(super) fn can_pay(&self, state: &State, tier: Tier, way: WayId) -> bool {
+    pub(super) fn can_pay(&self, state: &State, tier: Tier, (edge, way): Hop) -> bool {
         self.tariff.ways[way].other.iter().all(|&(purse, amount)| {
-            self.terms.referee.can_afford(state, &[(purse, amount)])
-                || (tier == Tier::Hopeful
-                    && purse
-                        .key()
-                        .is_some_and(|key| self.is_untracked(key) && amount <= self.ever_held(state, key)))
+            let is_held = self.terms.referee.can_afford(state, &[(purse, amount)]);
+            let Some(key) = purse.key() else { return is_held };
+            let mut planned = self.terms.plan.iter().filter(|payment| payment.0 == key).peekable();
+            if planned.peek().is_some() {
+                let next = planned.map(|payment| payment.1).find(|&door| !state.marks[door]);
+                return is_held && next == self.board.map.edges[edge].kind.fact(&self.board.world);
+            }
+            is_held
+                || (tier == Tier::Hopeful && self.is_untracked(key) && amount <= self.ever_held(state, key))
         })
     }
 
@@ -82,11 +90,13 @@ impl Search<'_> {
         start.held[item].saturating_add(key.found(state) - key.found(start))
     }
 
-    /// Blames the keys that the way takes and the position lacks.
-    pub(super) fn blame_payment(&self, position: &mut Position, way: WayId) {
-        for &(purse, amount) in &self.tariff.ways[way].other {
-            if let Some(key) = purse.key().filter(|&key| position.state.held[key] < amount) {
-                position.accuse(self.board.world.used_up(key));
+    /// Notes the keys that the hop takes, and blames those that the position lacks.
+    pub(super) fn note_payment(&self, position: &mut Position, (edge, way): Hop) {
+        let (world, cost) = (&self.board.world, &self.tariff.ways[way].other);
+        for (key, amount) in cost.iter().filter_map(|&(purse, amount)| Some((purse.key()?, amount))) {
+            position.payments.extend(self.board.map.edges[edge].kind.fact(world).map(|door| (key, door)));
+            if position.state.held[key] < amount {
+                position.accuse(world.used_up(key));
             }
         }
     }

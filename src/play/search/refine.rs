@@ -6,10 +6,10 @@ use fixedbitset::FixedBitSet;
 use super::frames::{Descent, Stop};
 use super::journal::Journal;
 use super::outlook::Surveys;
-use super::{Hunt, Mode, Search, Tier};
+use super::{Hunt, Mode, Position, Search, Terms};
 use crate::play::levels::Levels;
 use crate::play::quest::Quest;
-use crate::play::referee::Play;
+use crate::play::referee::{Play, State};
 use crate::world::{ExprId, ItemId};
 
 /// A greedy search goes back from this many dead ends, as the first is often a pit that a player would keep out of.
@@ -20,10 +20,8 @@ const REAL_DEAD_ENDS: usize = 16;
 
 /// How one search ended.
 pub(super) enum Ending {
-    Met {
-        blame: Vec<usize>,
-        play: Option<Play>,
-    },
+    /// With the play, if one was asked for and nothing is to blame.
+    Met(Box<Position>, Option<Play>),
     Missed,
     /// No other search would meet the quest either.
     Closed,
@@ -56,7 +54,7 @@ impl Hunt<'_> {
         let (mut dead_ends, mut checked) = (1, None);
         loop {
             let is_done = match search.descend(descent, dead_ends)? {
-                Stop::Met(blame) => return Ok(Ending::Met { blame, play: None }),
+                Stop::Met(end) => return Ok(Ending::Met(end, None)),
                 stop => matches!(stop, Stop::Done),
             };
             let is_full = search.surveys.as_ref().is_some_and(|surveys| surveys.is_full());
@@ -88,86 +86,102 @@ impl Hunt<'_> {
         Ok(surveys.is_full())
     }
 
-    fn run(
-        &mut self,
-        quest: &Quest,
-        mode: Mode,
-        tracked: &FixedBitSet,
-        wants_play: bool,
-    ) -> Result<Ending, Unknown> {
-        let mut search = Search::new(self.terms(quest, mode, tracked));
+    /// Runs one search. Also gives the state in which it had done the most, if it got stuck anywhere.
+    fn run(&self, terms: Terms, wants_play: bool) -> Result<(Ending, Option<State>), Unknown> {
+        let mut search = Search::new(terms);
         search.journal = wants_play.then(Journal::default);
         let mut descent = search.begin(self.start.clone());
-        let dead_ends = if mode == Mode::Greedy { GREEDY_DEAD_ENDS } else { usize::MAX };
-        let mut ending = match mode {
-            Mode::Real if self.can_wish(tracked) => {
-                self.persevere(&mut search, &mut descent, REAL_DEAD_ENDS)?
-            }
-            Mode::Real => self.persevere(&mut search, &mut descent, usize::MAX)?,
-            _ if let Stop::Met(blame) = search.descend(&mut descent, dead_ends)? => {
-                Ending::Met { blame, play: None }
-            }
+        let dead_ends = match terms.mode {
+            Mode::Greedy => GREEDY_DEAD_ENDS,
+            Mode::Real if self.can_wish(terms.tracked) => REAL_DEAD_ENDS,
+            _ => usize::MAX,
+        };
+        let mut ending = match terms.mode {
+            Mode::Real => self.persevere(&mut search, &mut descent, dead_ends)?,
+            _ if let Stop::Met(end) = search.descend(&mut descent, dead_ends)? => Ending::Met(end, None),
             _ => Ending::Missed,
         };
-        if let (Ending::Met { blame, play }, Some(journal)) = (&mut ending, &search.journal)
-            && blame.is_empty()
+        if let (Ending::Met(end, play), Some(journal)) = (&mut ending, &search.journal)
+            && end.blame.is_empty()
         {
-            let goal = if quest.goal { self.board.world.goal } else { ExprId::TRUE };
+            let goal = if terms.quest.goal { self.board.world.goal } else { ExprId::TRUE };
             *play = journal.play(self.board, &search.tariff, self.referee, self.start.clone(), goal);
         }
-        if let Some(state) = descent.furthest.filter(|_| mode.tiers().1 == Tier::Real) {
-            self.furthest = state.marks;
-        }
-        Ok(ending)
+        Ok((ending, descent.furthest))
     }
 
     fn decide(&mut self, quest: &Quest, wants_play: bool) -> Result<Ending, Unknown> {
         let mut tracked = self.board.index().always_tracked.clone();
-        if !self.board.keys.is_empty()
-            && let met @ Ending::Met { .. } = self.run(quest, Mode::Greedy, &tracked, wants_play)?
+        // Where all keys are door keys, a real search is greedy at first.
+        let has_other_keys = self.board.keys.iter().any(|&key| tracked[self.board.world.used_up(key)]);
+        if has_other_keys
+            && let (met @ Ending::Met(..), _) =
+                self.run(self.terms(quest, Mode::Greedy, &tracked), wants_play)?
         {
             return Ok(met);
         }
         loop {
-            match self.run(quest, Mode::Real, &tracked, wants_play)? {
-                Ending::Missed => {}
-                settled => return Ok(settled),
+            let (real, furthest) = self.run(self.terms(quest, Mode::Real, &tracked), wants_play)?;
+            furthest.into_iter().for_each(|state| self.furthest = state.marks);
+            if !matches!(real, Ending::Missed) {
+                return Ok(real);
             }
-            if let Ending::Missed = self.run(quest, Mode::Bound, &tracked, false)? {
+            if let (Ending::Missed, _) = self.run(self.terms(quest, Mode::Bound, &tracked), false)? {
                 return Ok(Ending::Closed);
             }
-            let blame = match self.run(quest, Mode::Hopeful, &tracked, wants_play)? {
-                Ending::Met { blame, .. } if !blame.is_empty() => blame,
+            let hopeful = self.terms(quest, Mode::Hopeful, &tracked);
+            let blame = match self.run(hopeful, wants_play)?.0 {
+                Ending::Met(end, _) if !end.blame.is_empty() => end.blame,
                 ending => return Ok(ending),
             };
-            for alone in self.keys_alone(&blame) {
-                if let Ending::Missed = self.run(quest, Mode::Bound, &alone, false)? {
-                    return Ok(Ending::Closed);
-                }
+            match self.key_by_key(hopeful, blame.clone(), wants_play)? {
+                Ending::Missed => tracked.extend(blame),
+                settled => return Ok(settled),
             }
-            tracked.extend(blame);
         }
     }
 
-    /// For each key among the blamed, the least to track with it. Most keys are blamed only for having been wasted, and
-    /// one that is really short shows by itself, without the product of all their orders.
-    pub(super) fn keys_alone(&self, blame: &[usize]) -> Vec<FixedBitSet> {
-        let keys = blame.iter().filter(|&&hazard| hazard >= self.board.world.used_up(ItemId::new(0)));
-        let alone = |&key: &usize| {
+    /// Tracks each blamed key alone, so that their orders do not multiply. One that is short shows by itself. Most are
+    /// blamed only for having been wasted, and the orders that work for each mostly work together.
+    fn key_by_key(&self, hopeful: Terms, mut blame: Vec<usize>, wants_play: bool) -> Result<Ending, Unknown> {
+        let mut plan = Vec::new();
+        loop {
+            let before = plan.len();
+            for (key, alone) in self.keys_alone(&blame) {
+                let Ending::Met(end, _) = self.run(self.terms(hopeful.quest, Mode::Bound, &alone), false)?.0
+                else {
+                    return Ok(Ending::Closed);
+                };
+                plan.extend(end.payments.into_iter().filter(|payment| payment.0 == key));
+            }
+            if plan.len() == before {
+                return Ok(Ending::Missed);
+            }
+            match self.run(Terms { plan: &plan, ..hopeful }, wants_play)?.0 {
+                Ending::Met(end, _) if !end.blame.is_empty() => blame = end.blame,
+                ending => return Ok(ending),
+            }
+        }
+    }
+
+    /// Each key that is blamed, and the least to track with it.
+    pub(super) fn keys_alone(&self, blame: &[usize]) -> Vec<(ItemId, FixedBitSet)> {
+        let alone = |&hazard: &usize| {
+            let key = ItemId::new(hazard.checked_sub(self.board.world.used_up(ItemId::new(0)))?);
             let mut tracked = self.board.index().always_tracked.clone();
-            tracked.insert(key);
-            tracked
+            tracked.insert(hazard);
+            Some((key, tracked))
         };
-        keys.map(alone).collect()
+        blame.iter().filter_map(alone).collect()
     }
 
     pub fn can(&mut self, quest: &Quest) -> Result<bool, Unknown> {
-        Ok(matches!(self.decide(quest, false)?, Ending::Met { .. }))
+        Ok(matches!(self.decide(quest, false)?, Ending::Met(..)))
     }
 
     pub fn play(&mut self, quest: &Quest) -> Result<Option<Play>, Unknown> {
         match self.decide(quest, true)? {
-            Ending::Met { play, .. } => play.ok_or_else(crate::play::refused).map(Some),
+            Ending::Met(_, play) => play.ok_or_else(crate::play::refused).map(Some),
             Ending::Missed | Ending::Closed => Ok(None),
         }
     }

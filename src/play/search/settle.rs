@@ -182,7 +182,7 @@ impl Search<'_> {
                 let way = &self.tariff.ways[id];
                 let labels =
                     sight.out.at(from).filter(|&label| sight.out.labels[label].levels.covers(way.need));
-                if self.can_pay(&position.state, sight.tier, id) {
+                if self.can_pay(&position.state, sight.tier, (edge, id)) {
                     approaches.extend(labels.map(|label| (label, id)));
                 }
             }

@@ -51,8 +51,8 @@ impl Hunt<'_> {
             surveys.hoped = Survey::nothing(world);
             match self.look_around(&quest, Mode::Hopeful, &tracked, &mut surveys)? {
                 Some(blame) if !blame.is_empty() => {
-                    for alone in
-                        self.keys_alone(&blame).into_iter().filter(|alone| tried.insert(alone.clone()))
+                    for (_, alone) in
+                        self.keys_alone(&blame).into_iter().filter(|&(key, _)| tried.insert(key))
                     {
                         surveys.hoped = Survey::nothing(world);
                         self.look_around(&endless, Mode::Bound, &alone, &mut surveys)?;
