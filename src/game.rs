@@ -307,7 +307,8 @@ impl Game {
 
     /// The problem of completing `given`, for an outside solver: its models are the valid placements. Refused if
     /// that can be said only by learning from plays.
-    pub fn encode(&self, given: &Placement, format: Format) -> Result<String, AskError> {
+    pub fn encode(&self, given: &Placement, format: Format, options: &Options) -> Result<String, AskError> {
+        options.budget.check()?;
         let world = self.world();
         let obstacle = match () {
             () if !self.rules.is_exact_on(&self.board) => {
@@ -332,8 +333,9 @@ impl Game {
             )));
         }
         let formula = Placer::formula(&problem);
+        options.budget.check()?;
         Ok(match format {
-            Format::Dimacs => formula.dimacs(),
+            Format::Dimacs => formula.dimacs(&options.budget)?,
             Format::SmtLib => formula.smtlib(),
         })
     }

@@ -8,6 +8,7 @@ use crate::play::{
     Board, Closure, Effort, FRESH, Mark, Outcome, Play, Progress, Quest, Target, Trial, Undecided, refused,
     shrink,
 };
+use crate::solve::indispensable;
 use crate::world::{Content, Placement, SpotId};
 use crate::{AskError, Game, Options};
 
@@ -115,6 +116,8 @@ fn leanest_play(whole: &Trial) -> Result<Option<Play>, Unknown> {
         let kept = world.spot_set(thin_by_closure(board, &whole.placement, &suspects)?);
         return win(&kept)?.ok_or_else(refused).map(Some);
     }
+    let needed = world.spot_set(indispensable(board, &whole.placement, &suspects));
+    suspects.retain(|spot| !needed[spot.index()]);
     // Locations go first, and late ones before early ones. One search tries a run of those that the bound lets go.
     suspects.sort_by_key(|&spot| !world.spots[spot].is_event);
     let mut run = 1;

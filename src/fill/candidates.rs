@@ -4,11 +4,12 @@
 //! or from the solver.
 
 use encodings::Unknown;
+use fixedbitset::FixedBitSet;
 
 use super::repair::Filler;
 use super::{Attempt, Means, QUICK_DEALS, attempt};
 use crate::kit::Dice;
-use crate::play::{Closure, Gate, Undecided};
+use crate::play::{Closure, Gate, Play, Undecided};
 use crate::solve::Problem;
 use crate::world::{Content, Placement, SpotId};
 
@@ -97,15 +98,18 @@ fn by_shortcuts<'a>(
         let mut filler = Filler::new(&pinned, &mut dice, means.budget);
         // Where judging is dear, the last witness with one trade is the likeliest to need no repair.
         let is_traded = last.as_ref().is_some_and(|last| !problem.is_plain() && filler.adopt(last, slot));
-        let is_found = (is_traded && filler.prove()?.is_some()) || filler.find()?;
-        let witness = is_found.then_some(filler.placement);
+        let play = match if is_traded { filler.prove()? } else { None } {
+            None => filler.find()?,
+            play => play,
+        };
+        let witness = play.map(|play| (filler.placement, play));
         if witness.is_none() && narrowed.is_none() {
             narrowed = problem.narrowed(means.budget)?;
             classes.settle(false, |slots| {
                 narrowed.as_ref().is_none_or(|narrowed| !narrowed.fits(content, slots[0]))
             });
         }
-        let witness = match witness {
+        let (witness, play) = match witness {
             Some(witness) => witness,
             None if classes.is_legal[class].is_some() => continue,
             None => match attempt(
@@ -114,7 +118,7 @@ fn by_shortcuts<'a>(
                 means,
                 QUICK_DEALS,
             )? {
-                Attempt::Found((witness, _)) => witness,
+                Attempt::Found(seed) => seed,
                 Attempt::Impossible => {
                     classes.is_legal[class] = Some(false);
                     continue;
@@ -123,8 +127,8 @@ fn by_shortcuts<'a>(
             },
         };
         classes.settle(true, |slots| slots.iter().any(|&slot| witness.contents[slot] == content));
-        if problem.is_plain() {
-            sweep(problem, &witness, slot, classes);
+        if let Some(earlier) = collected_without(problem, &witness, &play, slot) {
+            sweep(problem, &witness, slot, &earlier, classes);
         }
         last = Some(witness);
     }
@@ -153,18 +157,41 @@ fn rule_out_own_shadow(problem: &Problem, lot: usize, classes: &mut Classes) -> 
     depths
 }
 
-/// In a plain world, the copy in `from` can trade with any junk that is reached without it: nothing gets later.
-fn sweep(problem: &Problem, witness: &Placement, from: SpotId, classes: &mut Classes) {
-    let (world, rules) = (&problem.board.world, problem.rules);
+/// Spots that a winning player collects before they have the copy in `from`, which may be one of them.
+/// `None` if having the copy sooner could break anything.
+fn collected_without(
+    problem: &Problem,
+    witness: &Placement,
+    play: &Play,
+    from: SpotId,
+) -> Option<FixedBitSet> {
+    let (board, world) = (problem.board, &problem.board.world);
+    if problem.is_plain() {
+        let (mut closure, mut contents) =
+            (Closure::new(board, witness, Undecided::Hinders), witness.contents.clone());
+        contents[from] = Content::Empty;
+        closure.run(&contents);
+        return Some(closure.reached());
+    }
+    let item = witness.contents[from].item()?;
+    let is_harmless = !board.hazards.can_harm(world, item)
+        && world.items[item].effects.is_empty()
+        && problem.rules.guarantees(world).is_empty()
+        && problem.rules.gambles(world).is_empty();
+    let spots: Vec<SpotId> = world.collected_in(play).collect();
+    let end = spots.iter().position(|&spot| spot == from).map_or(spots.len(), |position| position + 1);
+    is_harmless.then(|| world.spot_set(spots[..end].iter().copied()))
+}
+
+/// The copy in `from` can trade with any junk that is collected `earlier`: nothing gets later.
+fn sweep(problem: &Problem, witness: &Placement, from: SpotId, earlier: &FixedBitSet, classes: &mut Classes) {
+    let (world, rules, content) = (&problem.board.world, problem.rules, witness.contents[from]);
     let mut traded = witness.clone();
-    let content = std::mem::replace(&mut traded.contents[from], Content::Empty);
-    let mut closure = Closure::new(problem.board, witness, Undecided::Hinders);
-    closure.run(&traded.contents);
     let mut can_trade = |&slot: &SpotId| {
         let junk = witness.contents[slot];
         let is_free =
-            closure.reaches(slot) && problem.useful_item(junk).is_none() && problem.fits(junk, from);
-        is_free && (closure.reaches(from) || !rules.wants(from, junk)) && {
+            earlier[slot.index()] && problem.useful_item(junk).is_none() && problem.fits(junk, from);
+        is_free && (earlier[from.index()] || !rules.wants(from, junk)) && {
             (traded.contents[from], traded.contents[slot]) = (junk, content);
             let obeys = rules.unmet(world, &traded).next().is_none();
             traded.contents[slot] = junk;

@@ -98,9 +98,13 @@ impl<'f, 'a> Filler<'f, 'a> {
         Ok(None)
     }
 
-    /// Deals once, and says whether that led to a valid placement. It skips the play where a closure is proof.
-    pub fn find(&mut self) -> Result<bool, Unknown> {
-        Ok(self.deal()? && if self.problem.is_plain() { self.open_up()? } else { self.prove()?.is_some() })
+    /// Deals once, and gives the play if that led to a valid placement. It is empty where a closure is proof.
+    pub fn find(&mut self) -> Result<Option<Play>, Unknown> {
+        match self.deal()? {
+            true if self.problem.is_plain() => Ok(self.open_up()?.then(Play::new)),
+            true => self.prove(),
+            false => Ok(None),
+        }
     }
 
     /// Starts from another problem's placement, with a copy traded into the slot that this one pins. False if

@@ -119,26 +119,14 @@ impl Ends {
 
     /// Switches on what follows however the rest of the layout is decided. The closure's undecided must hinder.
     pub fn add_certain(&self, closure: &mut Closure, placement: &Placement, progress: &Progress) {
-        let (world, contents) = (&closure.board.world, &placement.contents);
-        let mut dilemmas: Vec<Vec<Choice>> = Vec::new();
-        for random in RandomId::all(world.randoms.len()).filter(|&random| placement.randoms[random].is_none())
-        {
-            let Range { low, high } = world.randoms[random].domain.range();
-            if high.abs_diff(low) < VALUE_LIMIT {
-                dilemmas.push((low..=high).map(|value| Choice::Random(random, value)).collect());
-            }
-        }
-        let (by_left, choices) =
-            (placement.free_joins(world), |joins: &[Join]| joins.iter().copied().map(Choice::Join).collect());
-        let mut by_right = by_left.clone();
-        by_right.retain(|join| !world.shuffles[join.shuffle].freely);
-        by_right.sort_by_key(|join| (join.shuffle, join.right));
-        dilemmas.extend(by_left.chunk_by(|a, b| (a.shuffle, a.left) == (b.shuffle, b.left)).map(choices));
-        dilemmas.extend(by_right.chunk_by(|a, b| (a.shuffle, a.right) == (b.shuffle, b.right)).map(choices));
+        let (dilemmas, contents) = (dilemmas(&closure.board.world, placement), &placement.contents);
         loop {
             let before = closure.trail().len();
             for choices in &dilemmas {
-                let is_far = |choice: &Choice| matches!(*choice, Choice::Join(join) if !self.is_at_hand(closure, progress, join));
+                let is_far = |choice: &Choice| match *choice {
+                    Choice::Join(join) => !self.is_at_hand(closure, progress, join),
+                    Choice::Random(..) => false,
+                };
                 if !choices.iter().any(is_far) {
                     common_gates(closure, contents, choices)
                         .into_iter()
@@ -151,6 +139,25 @@ impl Ends {
             }
         }
     }
+}
+
+/// Lists of choices, of each of which every layout makes one.
+fn dilemmas(world: &World, placement: &Placement) -> Vec<Vec<Choice>> {
+    let mut dilemmas: Vec<Vec<Choice>> = Vec::new();
+    for random in RandomId::all(world.randoms.len()).filter(|&random| placement.randoms[random].is_none()) {
+        let Range { low, high } = world.randoms[random].domain.range();
+        if high.abs_diff(low) < VALUE_LIMIT {
+            dilemmas.push((low..=high).map(|value| Choice::Random(random, value)).collect());
+        }
+    }
+    let (by_left, choices) =
+        (placement.free_joins(world), |joins: &[Join]| joins.iter().copied().map(Choice::Join).collect());
+    let mut by_right = by_left.clone();
+    by_right.retain(|join| !world.shuffles[join.shuffle].freely);
+    by_right.sort_by_key(|join| (join.shuffle, join.right));
+    dilemmas.extend(by_left.chunk_by(|a, b| (a.shuffle, a.left) == (b.shuffle, b.left)).map(choices));
+    dilemmas.extend(by_right.chunk_by(|a, b| (a.shuffle, a.right) == (b.shuffle, b.right)).map(choices));
+    dilemmas
 }
 
 fn is_shuffled(world: &World, step: &Step) -> bool {

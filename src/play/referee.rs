@@ -320,13 +320,6 @@ fn distinct(mut costs: Costs) -> Costs {
     costs
 }
 
-impl Purse {
-    /// The consumable, if it is one.
-    pub(crate) fn key(self) -> Option<ItemId> {
-        if let Self::Consumable(key) = self { Some(key) } else { None }
-    }
-}
-
 impl World {
     /// The spots that a play collects, in order.
     pub(crate) fn collected_in<'a>(&'a self, play: &'a [Turn]) -> impl Iterator<Item = SpotId> {

@@ -124,7 +124,7 @@ impl Session {
             Query::Contested(so_far) => {
                 Answer::Contested(game.contested(&so_far.resolve(asked.prepared)?, given, options)?)
             }
-            Query::Encode(format) => Answer::Encode(*format, game.encode(given, *format)?),
+            Query::Encode(format) => Answer::Encode(*format, game.encode(given, *format, options)?),
         })
     }
 

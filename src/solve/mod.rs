@@ -19,7 +19,7 @@ pub use needs::{Inventory, Sets};
 pub(crate) use placer::{Placer, Witness};
 pub(crate) use problem::Problem;
 pub use reach::Access;
-pub(crate) use required::required;
+pub(crate) use required::{indispensable, required};
 pub(crate) use rules::Rules;
 pub(crate) use verify::{Judgement, judge, verify};
 pub use verify::{Verdict, Violation, ViolationKind};

@@ -23,7 +23,7 @@ pub(crate) fn required(
         trace.need(board.circuit.goal);
         let mut suspects = trace.spots_in_order();
         suspects.retain(|&spot| world.spots[spot].fixed.is_none());
-        by_closure(board, placement, &suspects)
+        indispensable(board, placement, &suspects)
     } else {
         by_search(&trial)?
     };
@@ -53,7 +53,7 @@ fn by_search(trial: &Trial) -> Result<Vec<SpotId>, Unknown> {
         return Ok(required);
     };
     let mut suspects: Vec<SpotId> = world.collected_in(&play).filter(matters).collect();
-    let mut required = by_closure(board, placement, &suspects);
+    let mut required = indispensable(board, placement, &suspects);
     let is_settled = world.spot_set(required.iter().copied());
     suspects.retain(|spot| !is_settled[spot.index()]);
     // Most can be done without, even many at once, so they are tried in runs that grow for as long as that holds.
@@ -80,8 +80,8 @@ fn by_search(trial: &Trial) -> Result<Vec<SpotId>, Unknown> {
     Ok(required)
 }
 
-/// Those of the suspects without which the circuit, with its doors generous, misses the goal.
-fn by_closure(board: &Board, placement: &Placement, suspects: &[SpotId]) -> Vec<SpotId> {
+/// Those of the suspects without whose contents the circuit, with its doors generous, misses the goal.
+pub(crate) fn indispensable(board: &Board, placement: &Placement, suspects: &[SpotId]) -> Vec<SpotId> {
     let mut contents = placement.contents.clone();
     suspects.iter().for_each(|&spot| contents[spot] = Content::Empty);
     let put_back = |closure: &mut Closure, contents: &mut [Content], spot: SpotId, is_put: bool| {

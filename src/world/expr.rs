@@ -38,6 +38,13 @@ pub enum Purse {
     Resource(ResourceId),
 }
 
+impl Purse {
+    /// The consumable, if it is one.
+    pub(crate) fn key(self) -> Option<ItemId> {
+        if let Self::Consumable(key) = self { Some(key) } else { None }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Expr {
     Constant(i64),

@@ -4,19 +4,17 @@ use varisat::CnfFormula;
 
 use super::Encoder;
 use crate::term::Node;
-use crate::{Budget, Formula, Int};
+use crate::{Budget, Formula, Int, Unknown};
 
 impl Formula {
     /// The assertions as DIMACS CNF. Comments at the top say how to read each named variable from a model.
-    pub fn dimacs(&self) -> String {
+    pub fn dimacs(&self, budget: &Budget) -> Result<String, Unknown> {
         if let Some(fault) = self.fault {
-            return format!("c The problem cannot be written: {fault}.\n");
+            return Ok(format!("c The problem cannot be written: {fault}.\n"));
         }
-        let (mut encoder, mut clauses, endless) = (Encoder::default(), CnfFormula::new(), Budget::default());
-        encoder
-            .translate(self, self.exported(), &endless)
-            .and_then(|()| encoder.encode(self, &[], &mut clauses, &endless))
-            .expect("the budget never runs out");
+        let (mut encoder, mut clauses) = (Encoder::default(), CnfFormula::new());
+        encoder.translate(self, self.exported(), budget)?;
+        encoder.encode(self, &[], &mut clauses, budget)?;
         clauses.set_var_count(encoder.variable_count());
 
         let mut text = String::from("c [n] is 1 where the model makes variable n true, and 0 otherwise.\n");
@@ -34,6 +32,6 @@ impl Formula {
         }
         let mut bytes = text.into_bytes();
         varisat::dimacs::write_dimacs(&mut bytes, &clauses).expect("memory takes every write");
-        String::from_utf8(bytes).expect("clauses are ASCII")
+        Ok(String::from_utf8(bytes).expect("clauses are ASCII"))
     }
 }

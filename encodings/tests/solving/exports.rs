@@ -21,7 +21,7 @@ fn legend<'a>(text: &'a str, comment: &'a str) -> impl Iterator<Item = &'a str> 
 }
 
 fn solve_dimacs(f: &Formula) -> Option<Vec<i128>> {
-    let text = f.dimacs();
+    let text = f.dimacs(&Default::default()).unwrap();
     let mut solver = varisat::Solver::new();
     solver.add_formula(&varisat::dimacs::DimacsParser::parse(text.as_bytes()).unwrap());
     solver.solve().unwrap();
@@ -93,7 +93,7 @@ fn names_stay_text() {
     for solve in SOLVERS {
         assert_eq!(solve(&f), Some(vec![0, 1, 2, 3, 4, 5]));
     }
-    for text in [f.dimacs(), f.smtlib()] {
+    for text in [f.dimacs(&Default::default()).unwrap(), f.smtlib()] {
         assert!(text.contains("\"Zoë\" = ") && !text.contains(['\r', '\0', '\u{2028}', '\u{85}']));
     }
 }

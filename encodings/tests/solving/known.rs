@@ -197,7 +197,7 @@ fn deep_and_shared_terms_need_little_stack() {
             let kept = f.is(level, 1);
             assert!(solver.solve(f, &[!chain]).unwrap().is_none());
             assert!(solver.solve(f, &[!kept]).unwrap().is_none());
-            assert!(f.dimacs().len().min(f.smtlib().len()) > DEPTH as usize);
+            assert!(f.dimacs(&Default::default()).unwrap().len().min(f.smtlib().len()) > DEPTH as usize);
         })
     };
     std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap();
@@ -250,7 +250,7 @@ fn terms_that_break_the_rules_get_no_answer() {
             operator(f, x, x);
             assert_eq!(solver.solve(f, &[]).unwrap_err(), Unknown::GaveUp(reason.into()));
             assert!(
-                [f.dimacs(), f.smtlib()]
+                [f.dimacs(&Default::default()).unwrap(), f.smtlib()]
                     .iter()
                     .all(|text| text.lines().count() == 1 && text.contains(reason))
             );

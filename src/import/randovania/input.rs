@@ -94,7 +94,8 @@ fn read_versioned<T: DeserializeOwned>(
     let problem = match version(parse_json(file, &text)?) {
         Some(found) if found == known => return parse_json(file, &text),
         Some(found) => format!("version {found} is unknown"),
-        None => "it is missing".to_owned(),
+        // If it is misspelt, reading the rest says so.
+        None => parse_json::<T>(file, &text).map(|_| "it is missing".to_owned())?,
     };
     Err(DataError::at(file, field, format_args!("{problem}; Rado reads version {known}")))
 }

@@ -44,23 +44,23 @@ impl Hunt<'_> {
         self.look_around(&endless, Mode::Bound, pinned, &mut surveys)?;
         // What one target needed tracked, the next often does too. But each hazard can double a search.
         let (mut tracked, mut doubtful) = (pinned.clone(), surveys.hoped.clone());
+        // The keys that were tracked alone, which settles most of what lies behind their doors.
         let mut tried = FxHashSet::default();
         surveys.ceiling.iter().for_each(|ceiling| doubtful.keep(ceiling));
         while let Some(target) = { doubtful.beyond(&surveys.real).last() } {
-            let (quest, mut has_learnt) = (Quest::of(world, target), false);
+            let quest = Quest::of(world, target);
             surveys.hoped = Survey::nothing(world);
             match self.look_around(&quest, Mode::Hopeful, &tracked, &mut surveys)? {
                 Some(blame) if !blame.is_empty() => {
-                    for (_, alone) in
-                        self.keys_alone(&blame).into_iter().filter(|&(key, _)| tried.insert(key))
-                    {
+                    let mut keys = self.keys_alone(&blame);
+                    keys.retain(|&(key, _)| tried.insert(key));
+                    for (_, alone) in &keys {
                         surveys.hoped = Survey::nothing(world);
-                        self.look_around(&endless, Mode::Bound, &alone, &mut surveys)?;
+                        self.look_around(&endless, Mode::Bound, alone, &mut surveys)?;
                         doubtful.keep(&surveys.hoped);
-                        self.look_around(&endless, Mode::Real, &alone, &mut surveys)?;
-                        has_learnt = true;
+                        self.look_around(&endless, Mode::Real, alone, &mut surveys)?;
                     }
-                    if has_learnt {
+                    if !keys.is_empty() {
                         continue;
                     }
                     tracked.extend(blame);

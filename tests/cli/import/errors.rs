@@ -19,7 +19,8 @@ fn unknown_versions_are_named_before_anything_else() {
         |game| game.header = json!({"schema_version": 35}),
         "isle/header.json: schema_version: version 35 is unknown; Rado reads version 34",
     );
-    refuses(|game| game.setup = json!({}), "setup.json: format: it is missing");
+    refuses(|game| game.setup = json!({}), "setup.json: line 1, column 2: missing field `format`");
+    refuses(|game| game.setup = json!({"fromat": 1}), "there is no field `fromat`; did you mean `format`?");
 }
 
 #[test]
