@@ -86,7 +86,10 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        shipped = [*sorted(ROOT.glob("logics/teaching/*.rado")), *(ROOT / "logics" / it for it in GAMES.values())]
+        shipped = [
+            *sorted(ROOT.glob("logics/teaching/*.rado")),
+            *(ROOT / "logics" / it for it in GAMES.values()),
+        ]
         logics = options.logics or [*shipped, *corpus(options, scratch)]
         for index, logic in enumerate(logics):
             asked = commands(options.rado, str(logic.resolve()), scratch)
@@ -98,7 +101,12 @@ def main() -> None:
             for name in names:
                 budget = [] if name in ("list", "check") else [f"--budget-ms={options.budget_ms}"]
                 cells.append(timed([str(options.rado), name, *asked[name], *budget]))
-            print(f"| {logic.parent.name if logic.stem == 'main' else logic.stem} |", " | ".join(cells), "|", flush=True)
+            print(
+                f"| {logic.parent.name if logic.stem == 'main' else logic.stem} |",
+                " | ".join(cells),
+                "|",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

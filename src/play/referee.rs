@@ -220,12 +220,18 @@ impl Referee<'_> {
             state.gain(world, item, 1);
             self.run_all(state, &world.items[item].effects)
         }) && self.run_all(state, effects);
-        if let StepKind::Move { to, .. } = step.kind {
+        // Most moves change nothing that a capacity could read.
+        let mut is_idle = false;
+        if let StepKind::Move { to, lock } = step.kind {
             let from = std::mem::replace(&mut state.node, to);
-            state.marks.insert(world.visited(to));
-            possible = possible && world.entered(from, to).all(|effect| self.run(state, effect));
+            let was_visited = state.marks.put(world.visited(to));
+            is_idle = was_visited && lock.is_none() && cost.is_empty() && effects.is_empty();
+            let mut entered = world.entered(from, to).inspect(|_| is_idle = false);
+            possible = possible && entered.all(|effect| self.run(state, effect));
         }
-        self.clamp(state);
+        if !is_idle {
+            self.clamp(state);
+        }
         possible
     }
 

@@ -20,7 +20,10 @@ fn unknown_versions_are_named_before_anything_else() {
         "isle/header.json: schema_version: version 35 is unknown; Rado reads version 34",
     );
     refuses(|game| game.setup = json!({}), "setup.json: line 1, column 2: missing field `format`");
-    refuses(|game| game.setup = json!({"fromat": 1}), "there is no field `fromat`; did you mean `format`?");
+    refuses(
+        |game| game.setup = json!({"fromat": 1}),
+        "setup.json: line 1, column 9: fromat: there is no field `fromat`; did you mean `format`?",
+    );
 }
 
 #[test]
