@@ -59,7 +59,7 @@ def commands(rado: Path, logic: str, scratch: Path) -> dict[str, list[str]]:
         "generate": [logic, "--seed=2"],
         **dict.fromkeys(("verify", "required", "spoiler", "hints"), whole),
         **dict.fromkeys(("reach", "contested"), so_far),
-        **dict.fromkeys(("needs", "formula"), [*so_far, f"--target={last}"]),
+        **{command: [*so_far, f"--target={last}"] for command in ("needs", "formula")},
         "where": [*given("most.json", [it for n, it in enumerate(others) if n % 10]), f"--item={asked}"],
         "blocked": given("half.json", placed[::2]),
         "why-not": [logic, f"--place={last}={asked}"],

@@ -7,6 +7,7 @@ use super::{Change, Filler, Remedy, STATES_PER_GUESS};
 use crate::play::{Certainty, Effort, FRESH, Keys, Spent, Trial};
 use crate::world::SpotId;
 
+/// Between two looks at the doors, one more repair is made for each so many rings.
 const RINGS_PER_REPAIR: usize = 32;
 
 impl Filler<'_, '_> {
@@ -20,7 +21,7 @@ impl Filler<'_, '_> {
     /// What is certain stays so when something else is moved into reach, near enough for a guess.
     fn mend_doors(&mut self) -> bool {
         let (problem, board) = (self.problem, self.problem.board);
-        // Each look at the doors takes in the whole world, so a large one is mended in many places between two.
+        // Each look takes in the whole world, so a large one cannot afford one for each repair.
         let batch = 1 + board.rings().rings.len() / RINGS_PER_REPAIR;
         let (mut has_mended, mut displaced) = (false, 0);
         self.closure.restart(&self.placement);

@@ -6,6 +6,7 @@ use crate::play::{Closure, Counts, Effort, Keys, Mark, Progress, Quest, Trial, U
 use crate::solve::layouts::Layouts;
 use crate::world::{Content, ItemId};
 
+/// A question about no more copies than this is too quick to be worth a look at the clock.
 const UNTIMED_COPIES: usize = 256;
 
 /// A closure in one layout, and the copies that were last added to it. Each question undoes only those that it
@@ -77,7 +78,6 @@ impl<'a> Oracle<'a> {
             return Ok(self.gets(&counts)? || self.gets_with_fewer(&mut counts, &harmful)?);
         }
         let (board, budget) = (self.layouts.board, self.layouts.budget);
-        // The clock costs more than a small question does.
         if copies.len() > UNTIMED_COPIES {
             budget.check()?;
         }
