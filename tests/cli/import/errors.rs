@@ -22,7 +22,7 @@ fn unknown_versions_are_named_before_anything_else() {
     refuses(|game| game.setup = json!({}), "setup.json: line 1, column 2: missing field `format`");
     refuses(
         |game| game.setup = json!({"fromat": 1}),
-        "setup.json: line 1, column 9: fromat: there is no field `fromat`; did you mean `format`?",
+        "setup.json: line 2, column 10: fromat: there is no field `fromat`; did you mean `format`?",
     );
 }
 
