@@ -62,7 +62,7 @@ fn engine_named(name: &str) -> Engine {
 /// Each of these once showed a fault that the first few hundred do not.
 #[test]
 fn the_rare_logics_agree_too() {
-    for seed in [116_498, 118_409, 157_885, 173_391, 196_249, 227_103, 236_987] {
+    for seed in [116_498, 118_409, 157_885, 173_391, 196_249, 227_103, 236_987, 613_729] {
         let plan = run::Plan { seeds: seed..seed + 1, engines: vec![None], keep_going: None };
         let report = plan.run();
         assert!(report.passed(), "\n{}", plan.describe_failures(report));

@@ -7,7 +7,7 @@ use crate::play::board::Board;
 use crate::play::levels::Levels;
 use crate::play::map::{EdgeId, PlaceId};
 use crate::play::referee::{Cost, Play, Referee, State, Turn};
-use crate::world::{ExprId, Purse};
+use crate::world::{ExprId, NodeId, Purse};
 
 pub(crate) type Hop = (EdgeId, WayId);
 
@@ -47,16 +47,18 @@ impl Journal {
     }
 
     /// The hops, with the free ones that cross each zone.
-    fn every_hop(&self, board: &Board, mut at: PlaceId) -> Vec<Hop> {
+    fn every_hop(&self, board: &Board, mut at: NodeId) -> Option<Vec<Hop>> {
         let (map, zones, mut hops) =
             (&board.map, &board.index().zones, Vec::with_capacity(2 * self.hops.len()));
         for &hop @ (edge, _) in &self.hops {
-            zones.cross(map, at, map.edges[edge].from, |edge| hops.push((edge, WayId::FREE)));
+            zones.cross(map, at, map.edges[edge].from, |edge| hops.push((edge, WayId::FREE)))?;
             hops.push(hop);
-            at = map.edges[edge].to;
+            at = map.node(map.edges[edge].to);
         }
-        zones.cross(map, at, self.end.unwrap_or(at), |edge| hops.push((edge, WayId::FREE)));
-        hops
+        if let Some(end) = self.end {
+            zones.cross(map, at, end, |edge| hops.push((edge, WayId::FREE)))?;
+        }
+        Some(hops)
     }
 
     /// Replays the hops from `state`, and gives them as turns unless the referee refuses one or they do not meet `goal`. The
@@ -70,7 +72,7 @@ impl Journal {
         goal: ExprId,
     ) -> Option<Play> {
         let map = &board.map;
-        let turns = self.every_hop(board, map.place_in(&state)).into_iter().map(|(edge, way)| {
+        let turns = self.every_hop(board, state.node)?.into_iter().map(|(edge, way)| {
             let (step, way) = (map.edges[edge].step, &tariff.ways[way]);
             let planned = |purse: Purse| match purse {
                 Purse::Resource(id) if let Some(lane) = map.roles.lane(id) => way.cost.0[lane].into(),

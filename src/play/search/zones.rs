@@ -17,7 +17,7 @@ use crate::play::board::Board;
 use crate::play::levels::Levels;
 use crate::play::lists::Lists;
 use crate::play::map::{Edge, EdgeId, EdgeKind, Map, PlaceId};
-use crate::world::ExprId;
+use crate::world::{ExprId, NodeId};
 
 ids! {
     pub(crate) ZoneId;
@@ -79,20 +79,28 @@ impl Zones {
         Self { of, hubs, inward, outward }
     }
 
-    /// Takes the edges of a way between two places of one zone: toward the hub, until that meets the way from there.
-    pub fn cross(&self, map: &Map, mut from: PlaceId, mut to: PlaceId, mut take: impl FnMut(EdgeId)) {
+    /// Takes the edges of a way within one zone: toward the hub, until that meets the way from there. The player is at
+    /// `node` in the mode of `to`, which may be better than the edge that brought them there assumed.
+    pub fn cross(
+        &self,
+        map: &Map,
+        node: NodeId,
+        mut to: PlaceId,
+        mut take: impl FnMut(EdgeId),
+    ) -> Option<()> {
+        let mut from = Some(map.place(node, map.mode(to))).filter(|&from| self.of[from] == self.of[to])?;
         let mut last = SmallVec::<[EdgeId; 16]>::new();
         while from != to {
             if self.outward[to].steps > self.outward[from].steps {
                 last.push(self.outward[to].edge);
                 to = map.edges[self.outward[to].edge].from;
             } else {
-                assert!(self.inward[from].steps > 0, "the places are of one zone");
                 take(self.inward[from].edge);
                 from = map.edges[self.inward[from].edge].to;
             }
         }
         last.into_iter().rev().for_each(take);
+        Some(())
     }
 }
 
