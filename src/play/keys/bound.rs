@@ -11,6 +11,9 @@ use crate::play::shrink::leave_one_out;
 /// After this many it pays to work out which doors can be opened at all.
 const DETOURS_BEFORE_BOUND: usize = 16;
 
+/// A bound takes in every ring. Beyond this many, each counts as a state toward a limit on effort.
+const FREE_RINGS: usize = 32;
+
 impl Visit {
     pub(super) fn is_worth_bounding(self) -> bool {
         self.choices > 1 && self.detours > DETOURS_BEFORE_BOUND
@@ -32,6 +35,8 @@ impl Keys<'_, '_> {
         {
             return Ok(Verdict::GiveUp);
         }
+        self.toil += self.rings.rings.len().saturating_sub(FREE_RINGS);
+        self.effort.budget.check()?;
         Ok(if self.at_best(is_wanted)? { Verdict::GoOn } else { Verdict::Skip })
     }
 
@@ -49,7 +54,7 @@ impl Keys<'_, '_> {
         let paid = self.paid.clone();
         self.take_all_back();
         let answer = ask(self)?;
-        paid.into_iter().for_each(|payment| self.pay(payment));
+        self.go_to(&paid);
         Ok(answer)
     }
 

@@ -65,6 +65,8 @@ pub(crate) struct Keys<'a, 'c> {
     is_fresh: bool,
     /// Covers the doors that any play opens.
     openable: Option<FixedBitSet>,
+    /// What the bounds have cost so far, in states.
+    toil: usize,
 }
 
 impl<'a, 'c> Keys<'a, 'c> {
@@ -83,6 +85,7 @@ impl<'a, 'c> Keys<'a, 'c> {
             spent: Spent::nothing(board),
             twins: Vec::new(),
             openable: None,
+            toil: 0,
         }
     }
 
@@ -117,10 +120,17 @@ impl<'a, 'c> Keys<'a, 'c> {
         self.openable = None;
     }
 
-    pub fn take_all_back(&mut self) {
-        while !self.paid.is_empty() {
+    /// Goes to the state after just these payments.
+    fn go_to(&mut self, payments: &[usize]) {
+        let shared = self.paid.iter().zip(payments).take_while(|(made, wanted)| made == wanted).count();
+        while self.paid.len() > shared {
             self.take_back();
         }
+        payments[shared..].iter().for_each(|&payment| self.pay(payment));
+    }
+
+    pub fn take_all_back(&mut self) {
+        self.go_to(&[]);
     }
 
     /// Visits the states that follow this one, depth first. With `only`, that ring alone is paid for. Unless
@@ -147,7 +157,7 @@ impl<'a, 'c> Keys<'a, 'c> {
             while let Some((choices, _)) = frames.last_mut() {
                 match choices.pop() {
                     Some(payment) if seen.insert(toggled(&self.made, payment)) => {
-                        self.effort.check(seen.len(), seen.len() * (48 + 8 * self.made.len()))?;
+                        self.effort.check(seen.len() + self.toil, seen.len() * (48 + 8 * self.made.len()))?;
                         self.pay(payment);
                         break;
                     }

@@ -100,20 +100,20 @@ impl<'a> Keys<'a, '_> {
     /// that payment's key.
     pub fn back_to_fatal_payment(&mut self) -> Result<Option<ItemId>, Unknown> {
         let goal = Quest { goal: true, ..Quest::default() };
-        while let Some(&payment) = self.paid.last() {
-            self.take_back();
-            let before = self.paid.len();
-            if before == 0 || self.find(&goal)? {
-                while self.paid.len() > before {
-                    self.take_back();
-                }
-                self.pay(payment);
-                return Ok(keys(&self.closure.board.circuit.payments[payment].cost)
-                    .next()
-                    .map(|cost| cost.0));
-            }
+        // The game can be won after that many of these payments, and not after that many.
+        let (payments, mut won, mut lost) = (self.paid.clone(), 0, self.paid.len());
+        while won + 1 < lost {
+            let middle = won.midpoint(lost);
+            self.go_to(&payments[..middle]);
+            if self.find(&goal)? { won = middle } else { lost = middle }
         }
-        Ok(None)
+        self.go_to(&payments[..lost]);
+        let circuit = &self.closure.board.circuit;
+        Ok(self
+            .paid
+            .last()
+            .and_then(|&payment| keys(&circuit.payments[payment].cost).next())
+            .map(|cost| cost.0))
     }
 
     pub fn survey(&mut self) -> Result<Survey, Unknown> {
